@@ -1,0 +1,89 @@
+#' Does a fit pass through its training data?
+#'
+#' @param fit A fit, from any `fit_*()` function.
+#' @param ... A place on the fit's path, such as `lambda =`, and `threads`.
+#' @param tolerance A number: the largest residual allowed, as a share of the range of the outcome.
+#' @return `TRUE` or `FALSE`. For classes, the scores must equal the 0/1 indicators.
+#' @examples
+#' x <- matrix(rnorm(200), 10, 20)
+#' interpolates(fit_linear(x, rnorm(10)))
+#' interpolates(fit_linear(x[, 1:5], rnorm(10)))
+#' @export
+interpolates <- function(fit, ..., tolerance = 1e-7) {
+  check_fit(fit)
+  tolerance <- check_number(tolerance, 0)
+  is_interpolation(fit, residuals(fit, ...), tolerance)
+}
+
+is_interpolation <- function(fit, residuals, tolerance = 1e-7) {
+  allowed <- apply(fit$y, 2, function(y) {
+    # A constant outcome has no range, and one with an offset is itself rounded.
+    size <- if (min(y) < max(y)) max(y) - min(y) else abs(y[1])
+    tolerance * size + 8 * .Machine$double.eps * max(abs(y))
+  })
+  all(abs(residuals) <= rep(allowed, each = nrow(fit$y)))
+}
+
+#' Exact leave-one-out residuals
+#'
+#' For each training row, its outcome minus the prediction of the fit made without it. Nothing is
+#' refitted.
+#'
+#' With \eqn{G = (XX' + n\lambda I)^{-1}}, the residual of ridge regression is
+#' \eqn{(Gy)_i / G_{ii}}. That holds at `lambda = 0` too, where the usual formula is 0 / 0. The fits
+#' that it stands for keep \eqn{n\lambda}, and any scaling from `standardize`, as they were.
+#'
+#' @inheritParams interpolates
+#' @return A numeric vector, or a matrix for classes and several outputs.
+#' @examples
+#' fit <- fit_linear(mpg ~ ., mtcars)
+#' sqrt(mean(loo_residuals(fit)^2))
+#' @export
+loo_residuals <- function(fit, ...) {
+  check_fit(fit)
+  UseMethod("loo_residuals")
+}
+
+#' The weight of each training row in a prediction
+#'
+#' @inheritParams interpolates
+#' @inheritParams predict.interpolearn_fit
+#' @return A matrix with a row for each query and a column for each training row. Times the
+#'   outcome, it gives the predictions.
+#' @examples
+#' fit <- fit_linear(mpg ~ wt + hp, mtcars)
+#' smoother_weights(fit, mtcars[1:2, ]) %*% mtcars$mpg
+#' predict(fit, mtcars[1:2, ])
+#' @export
+smoother_weights <- function(fit, newdata = NULL, ...) {
+  check_fit(fit)
+  UseMethod("smoother_weights")
+}
+
+#' The effective number of parameters
+#'
+#' Without `newdata`, the trace of the training rows' [smoother_weights()]: the rank for least
+#' squares, plus one for an intercept, and n for any fit that interpolates.
+#'
+#' With `newdata`, n times the mean squared norm of those rows' weights, which is n times the
+#' variance of a prediction for noise of variance 1. It tells interpolating fits apart, and it
+#' falls again beyond the interpolation threshold.
+#'
+#' @inheritParams smoother_weights
+#' @return A number.
+#' @examples
+#' x <- matrix(rnorm(2000), 20, 100)
+#' fit <- fit_linear(x, rnorm(20))
+#' effective_parameters(fit)
+#' effective_parameters(fit, newdata = matrix(rnorm(5000), 50, 100))
+#' @export
+effective_parameters <- function(fit, newdata = NULL, ...) {
+  check_fit(fit)
+  if (is.null(newdata)) {
+    return(smoother_trace(fit, ...))
+  }
+  weights <- smoother_weights(fit, newdata, ...)
+  ncol(weights) * sum(weights^2) / nrow(weights)
+}
+
+smoother_trace <- function(fit, ...) UseMethod("smoother_trace")

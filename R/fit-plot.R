@@ -1,0 +1,129 @@
+#' Plot a fit
+#'
+#' @param object,x A fit, from any `fit_*()` function.
+#' @param type A string, or `NULL` for the first of these that applies.
+#'   * `"path"`: the training, leave-one-out and GCV errors along a path of penalties.
+#'   * `"surface"`: the fitted function over one or two numeric predictors, with the data.
+#'   * `"errors"`: the outcome against its leave-one-out prediction, since the fitted values of an
+#'     interpolating fit say nothing. For classes, the counts of each pair.
+#' @param ... A place on the fit's path, such as `lambda =`.
+#' @return A ggplot; `plot()` draws it too.
+#' @examples
+#' autoplot(fit_linear(mpg ~ wt, mtcars))
+#' autoplot(fit_linear(Species ~ Sepal.Length + Petal.Width, iris))
+#' autoplot(fit_linear(mpg ~ ., mtcars))
+#' @export
+autoplot.interpolearn_fit <- function(object, type = NULL, ...) {
+  check_fit(object)
+  possible <- c(if (!is.null(object$path)) "path", if (has_surface(object)) "surface", "errors")
+  plot <- switch(check_choice(type %||% possible, possible, "type"),
+    path = plot_path(object, ...),
+    surface = if (ncol(object$x) == 1) plot_line(object, ...) else plot_plane(object, ...),
+    errors = plot_errors(object, ...)
+  )
+  plot + ggplot2::labs(subtitle = fit_title(object))
+}
+
+#' @rdname autoplot.interpolearn_fit
+#' @export
+plot.interpolearn_fit <- function(x, ...) print(autoplot(x, ...))
+
+has_surface <- function(fit) {
+  ncol(fit$x) <= 2 && all(fit$layout$columns$kinds != "factor") && is.null(fit$layout$source$terms)
+}
+
+# A row for each entry of a matrix that has a column for each output.
+stack_outputs <- function(fit, values, ...) {
+  outputs <- make.unique(as.character(output_names(fit) %||% fit$outcome$name))
+  data.frame(..., value = c(values), output = factor(rep(outputs, each = nrow(values)), outputs))
+}
+
+facet_outputs <- function(fit, ...) {
+  if (!is.null(fit$outcome$outputs)) ggplot2::facet_wrap("output", ...)
+}
+
+axis_grid <- function(values, count) {
+  limits <- range(values) + c(-1, 1) * if (min(values) < max(values)) 0.04 * diff(range(values)) else 1
+  seq(limits[1], limits[2], length.out = count)
+}
+
+scores_on_grid <- function(fit, grid, ...) {
+  scores <- fit_scores(fit, grid, ..., job = new_job())
+  if (ncol(scores) != ncol(fit$y)) abort("argument", "Plot one place on the path at a time.")
+  scores
+}
+
+plot_line <- function(fit, ...) {
+  # The training points join the grid, so that the line is seen to pass through them.
+  grid <- sort(c(axis_grid(fit$x, 600), if (nrow(fit$x) <= 2000) fit$x))
+  curve <- stack_outputs(fit, scores_on_grid(fit, cbind(grid), ...), x = grid)
+  points <- stack_outputs(fit, fit$y, x = fit$x[, 1])
+  plot <- ggplot2::ggplot(curve, ggplot2::aes(.data$x, .data$value)) +
+    style_interpolearn() +
+    ggplot2::labs(x = design_names(fit$layout), y = fit$outcome$name)
+  if (is_classification(fit)) {
+    return(plot + ggplot2::aes(colour = .data$output) + ggplot2::geom_line(linewidth = 0.8) +
+      ggplot2::geom_point(data = points[points$value == 1, ]) + ggplot2::labs(y = "Score", colour = fit$outcome$name))
+  }
+  plot + ggplot2::geom_line(colour = main_colour(), linewidth = 0.8) +
+    ggplot2::geom_point(data = points) + facet_outputs(fit, scales = "free_y")
+}
+
+plot_plane <- function(fit, ...) {
+  grid <- as.matrix(expand.grid(u = axis_grid(fit$x[, 1], 200), v = axis_grid(fit$x[, 2], 200)))
+  scores <- scores_on_grid(fit, grid, ...)
+  classes <- is_classification(fit)
+  layer <- function(x, values) {
+    place <- data.frame(u = x[, 1], v = x[, 2], row.names = NULL)
+    if (classes) cbind(place, value = scores_to_classes(values, fit)) else stack_outputs(fit, values, place)
+  }
+  names <- design_names(fit$layout)
+  ggplot2::ggplot(layer(grid, scores), ggplot2::aes(.data$u, .data$v, fill = .data$value)) +
+    ggplot2::geom_raster(alpha = if (classes) 0.3 else 1) +
+    ggplot2::geom_point(data = layer(fit$x, fit$y), shape = 21, size = 2.2, colour = "white") +
+    (if (classes) style_interpolearn() else list(plot_theme(), ggplot2::scale_fill_viridis_c())) +
+    facet_outputs(fit) +
+    ggplot2::coord_cartesian(expand = FALSE) +
+    ggplot2::labs(x = names[1], y = names[2], fill = fit$outcome$name)
+}
+
+plot_errors <- function(fit, ...) {
+  scores <- fit$y - loo_residuals(fit, ...)
+  labels <- ggplot2::labs(x = "Leave-one-out prediction", y = fit$outcome$name)
+  if (is_classification(fit)) {
+    counts <- table(predicted = scores_to_classes(scores, fit), observed = training_outcome(fit))
+    return(
+      ggplot2::ggplot(as.data.frame(counts), ggplot2::aes(.data$predicted, .data$observed)) +
+        ggplot2::geom_tile(ggplot2::aes(alpha = .data$Freq), fill = main_colour()) +
+        ggplot2::geom_text(ggplot2::aes(label = .data$Freq)) +
+        ggplot2::scale_alpha(range = c(0.05, 0.6), guide = "none") +
+        plot_theme() +
+        labels
+    )
+  }
+  points <- stack_outputs(fit, fit$y)
+  points$predicted <- c(scores)
+  ggplot2::ggplot(points, ggplot2::aes(.data$predicted, .data$value)) +
+    ggplot2::geom_abline(colour = "grey50", linetype = "dashed") +
+    ggplot2::geom_point(colour = main_colour()) +
+    facet_outputs(fit, scales = "free") +
+    plot_theme() +
+    labels
+}
+
+plot_path <- function(fit, ...) {
+  check_no_dots(...)
+  kinds <- c(loo = "Leave-one-out", gcv = "GCV", train = "Training")
+  path <- fit$path[fit$path$lambda > 0, ]
+  errors <- data.frame(
+    lambda = path$lambda, error = unlist(path[names(kinds)], use.names = FALSE),
+    kind = factor(rep(kinds, each = nrow(path)), kinds)
+  )
+  ggplot2::ggplot(errors, ggplot2::aes(.data$lambda, .data$error, colour = .data$kind)) +
+    ggplot2::geom_vline(xintercept = setdiff(fit$lambda, 0), colour = "grey50", linetype = "dashed") +
+    ggplot2::geom_line(linewidth = 0.8) +
+    ggplot2::scale_x_log10(labels = plain_numbers) +
+    ggplot2::coord_cartesian(ylim = c(0, min(max(errors$error), 3 * max(errors$error[nrow(path)], min(path$loo))))) +
+    style_interpolearn() +
+    ggplot2::labs(x = "lambda", y = "Mean squared error", colour = NULL)
+}

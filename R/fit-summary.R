@@ -1,0 +1,102 @@
+#' Summaries of a fit
+#'
+#' `summary()` and `glance()` give the same facts, as a list that prints and as one row. `tidy()`
+#' gives the coefficients, and `augment()` adds predictions to data.
+#'
+#' Every fit reports `nobs`, `predictors` (encoded columns), `train` (mean squared error) and
+#' `interpolates`. A linear fit adds `lambda`, the `rank` and `condition_number` of the predictors
+#' (centred, if there is an intercept; over the nonzero singular values), the `norm` of the
+#' coefficients without the intercept, `effective_parameters`, and the `loo` and `gcv` errors.
+#'
+#' @param object,x A fit, from any `fit_*()` function.
+#' @param newdata,new_data A data frame or matrix; `NULL` stands for the encoded training rows. The
+#'   two names mean the same.
+#' @param ... For `tidy()` and `augment()`, a place on the fit's path, such as `lambda =`.
+#' @return `glance()`, `tidy()` and `augment()` give data frames. `tidy()` has `term` and `estimate`,
+#'   and `output` if there are several. `augment()` adds `.pred` (or `.pred_class`, or a `.pred_`
+#'   column for each output), and `.resid` if a single numeric outcome is among the columns.
+#' @examples
+#' fit <- fit_linear(mpg ~ wt + hp, mtcars)
+#' summary(fit)
+#' tidy(fit)
+#' head(augment(fit, mtcars))
+#' @export
+summary.interpolearn_fit <- function(object, ...) {
+  check_no_dots(...)
+  check_fit(object)
+  facts <- c(common_facts(object), fit_facts(object))
+  structure(facts, title = fit_title(object), class = "interpolearn_summary")
+}
+
+common_facts <- function(fit) {
+  residuals <- residuals(fit)
+  list(
+    nobs = nrow(fit$x), predictors = ncol(fit$x), train = sum(residuals^2) / nrow(fit$x),
+    interpolates = is_interpolation(fit, residuals)
+  )
+}
+
+#' @export
+print.interpolearn_summary <- function(x, ...) {
+  labels <- c(
+    nobs = "rows", train = "training error", loo = "leave-one-out error", gcv = "GCV error"
+  )[names(x)]
+  labels[is.na(labels)] <- gsub("_", " ", names(x)[is.na(labels)])
+  values <- vapply(x, function(v) if (is.logical(v) && !is.na(v)) c("no", "yes")[v + 1] else format(v, digits = 4), "")
+  writeLines(c(attr(x, "title"), paste0("  ", format(labels), "  ", values)))
+  invisible(x)
+}
+
+#' @export
+print.interpolearn_fit <- function(x, ...) {
+  check_fit(x)
+  outputs <- if (is_classification(x)) "{ncol(x$y)} class{?es}" else "{ncol(x$y)} output{?s}"
+  shape <- cli::pluralize(paste("  {nrow(x$x)} row{?s}, {ncol(x$x)} predictor{?s},", outputs))
+  writeLines(c(fit_title(x), shape))
+  invisible(x)
+}
+
+#' @rdname summary.interpolearn_fit
+#' @export
+glance.interpolearn_fit <- function(x, ...) vctrs::new_data_frame(c(summary(x, ...)))
+
+#' @rdname summary.interpolearn_fit
+#' @export
+tidy.interpolearn_fit <- function(x, ...) {
+  estimates <- as.matrix(coef(x, ...))
+  table <- data.frame(term = rep(rownames(estimates), ncol(estimates)), estimate = c(estimates))
+  if (ncol(estimates) > 1) table$output <- rep(colnames(estimates), each = nrow(estimates))
+  table
+}
+
+#' @rdname summary.interpolearn_fit
+#' @export
+augment.interpolearn_fit <- function(x, newdata = NULL, ..., new_data = NULL) {
+  newdata <- newdata %||% new_data
+  predictions <- predict(x, newdata, ...)
+  table <- if (is.null(newdata)) training_table(x) else as_table(newdata, NROW(predictions))
+  if (is.factor(predictions)) {
+    table$.pred_class <- predictions
+  } else if (is.matrix(predictions)) {
+    table[paste0(".pred_", colnames(predictions))] <- as.data.frame(predictions)
+  } else {
+    table$.pred <- predictions
+    observed <- table[[x$outcome$name]]
+    if (is.numeric(observed)) table$.resid <- observed - predictions
+  }
+  table
+}
+
+as_table <- function(data, rows) {
+  if (is.data.frame(data)) {
+    return(data)
+  }
+  as.data.frame(if (is.matrix(data) || length(data) == rows) data else t(data))
+}
+
+training_table <- function(fit) {
+  table <- stats::setNames(as.data.frame(fit$x), design_names(fit$layout))
+  outputs <- fit$outcome$outputs
+  table[outputs %||% fit$outcome$name] <- as.data.frame(training_outcome(fit))
+  table
+}

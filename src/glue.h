@@ -1,0 +1,27 @@
+#pragma once
+
+#include <Rcpp/Lightest>
+#include <functional>
+
+#include "support/matrix.h"
+#include "support/random.h"
+
+// What every entry point needs to pass between R and the core.
+namespace interpolearn {
+
+// Runs `work`, which must not touch R, under the limits in `job` (see R/job.R).
+// `operations` is a rough count: only long work is worth a supervising thread.
+void run_job(const Rcpp::List& job, double operations, const std::function<void()>& work);
+
+inline ConstView view(const Rcpp::NumericMatrix& x) { return {x.begin(), x.nrow(), x.ncol()}; }
+
+inline Vector to_vector(const Rcpp::NumericVector& x) { return {x.begin(), x.end()}; }
+
+inline Indices to_indices(const Rcpp::IntegerVector& x) { return {x.begin(), x.end()}; }
+
+// From the two 32-bit halves that draw_key() gives.
+Key to_key(const Rcpp::NumericVector& halves);
+
+Rcpp::NumericMatrix to_r(ConstView matrix);
+
+}  // namespace interpolearn

@@ -1,0 +1,73 @@
+#include <algorithm>
+#include <cmath>
+#include <new>
+#include <string>
+
+#include "glue.h"
+#include "linalg/kernels.h"
+#include "support/error.h"
+#include "support/job.h"
+#include "support/memory.h"
+
+namespace interpolearn {
+
+void run_job(const Rcpp::List& job, double operations, const std::function<void()>& work) {
+  constexpr double kBrief = 2e7;
+  Job limits;
+  limits.threads = Rcpp::as<int>(job["threads"]);
+  limits.memory_limit = Rcpp::as<double>(job["memory"]);
+  const auto call = [&](const char* name) { return Rcpp::as<Rcpp::Function>(job[name]); };
+  try {
+    if (operations < kBrief) {
+      const JobScope scope(limits);
+      return work();
+    }
+    supervise(limits, work, [&] {
+      // Unlike Rcpp's own check, this lets the error of a time limit through as it is.
+      Rcpp::unwindProtect([] {
+        R_CheckUserInterrupt();
+        return R_NilValue;
+      });
+      call("report")(real(limits.steps_done));
+    });
+  } catch (const Error& error) {
+    call("fail")(error.kind(), error.what());
+  } catch (const std::bad_alloc&) {
+    call("fail")("memory", "The machine ran out of memory. Use fewer rows, columns or threads.");
+  }
+}
+
+Key to_key(const Rcpp::NumericVector& halves) {
+  return Key(static_cast<std::uint64_t>(halves[0]) << 32 | static_cast<std::uint64_t>(halves[1]));
+}
+
+Rcpp::NumericMatrix to_r(ConstView matrix) {
+  Rcpp::NumericMatrix result =
+      Rcpp::no_init(static_cast<int>(matrix.rows), static_cast<int>(matrix.cols));
+  for (Index j = 0; j < matrix.cols; ++j) {
+    std::copy_n(matrix.col(j), matrix.rows, result.begin() + j * matrix.rows);
+  }
+  return result;
+}
+
+}  // namespace interpolearn
+
+using namespace interpolearn;
+
+// [[Rcpp::export(rng = false)]]
+std::string cpp_instruction_set() { return kernels().name; }
+
+// [[Rcpp::export(rng = false)]]
+void cpp_require_doubles(double count, const std::string& alternative, const Rcpp::List& job) {
+  run_job(job, 0, [&] { require_doubles(count, alternative); });
+}
+
+// The position, from 1, of the first value that is NA, NaN or infinite; 0 if there is none.
+// [[Rcpp::export(rng = false)]]
+double cpp_first_nonfinite(const Rcpp::NumericVector& values) {
+  const double* first = values.begin();
+  const double* last = values.end();
+  if (std::isfinite(kernels().dot(first, first, last - first))) return 0;
+  const double* found = std::find_if(first, last, [](double v) { return !std::isfinite(v); });
+  return found == last ? 0 : real(found - first + 1);
+}

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "support/matrix.h"
+
+namespace interpolearn {
+
+enum class Form { kAB, kAtB, kABt };
+
+// With L lower triangular: L^-1 B, L^-T B and B L^-T.
+enum class Solve { kLeft, kLeftTransposed, kRightTransposed };
+
+// The serial inner loops, compiled once for each instruction set.
+// Only plain data crosses this boundary, and no result depends on where an input lies in memory.
+struct Kernels {
+  const char* name;
+  // c += alpha a b, in the given form.
+  void (*multiply)(Form form, double alpha, ConstView a, ConstView b, MatrixView c);
+  // The same on the lower triangle of a square c, for kAtB and kABt.
+  void (*multiply_lower)(Form form, double alpha, ConstView a, ConstView b, MatrixView c);
+  void (*solve)(Solve kind, ConstView lower, MatrixView b);
+  bool (*cholesky)(MatrixView a);
+  double (*dot)(const double* x, const double* y, Index size);
+  // y += alpha x
+  void (*axpy)(double alpha, const double* x, double* y, Index size);
+  // y += alpha a x, where x has the given step.
+  void (*add_columns)(double alpha, ConstView a, const double* x, Index step, double* y);
+  // y += a x, reading the lower triangle of the symmetric a.
+  void (*add_symmetric)(ConstView a, const double* x, double* y);
+  // For each row w of `rows`: out = sum_j weights[j] z_j^2, with z_j = w_j - links[j] z_(j-1).
+  void (*chain_squares)(ConstView rows, const double* links, const double* weights, double* out);
+};
+
+// The best set for this processor, unless INTERPOLEARN_SIMD=baseline is in the environment.
+const Kernels& kernels();
+
+namespace baseline {
+extern const Kernels kKernels;
+}
+
+// gcc misaligns spilled AVX registers on Windows.
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
+#define INTERPOLEARN_HAS_AVX2
+namespace avx2 {
+extern const Kernels kKernels;
+}
+#endif
+
+}  // namespace interpolearn

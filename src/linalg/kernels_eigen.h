@@ -1,0 +1,57 @@
+// The matrix kernels, on Eigen. Only kernels_table.h includes this.
+#pragma once
+
+#define EIGEN_DONT_PARALLELIZE
+#include <Eigen/Cholesky>
+#include <Eigen/Core>
+
+#include "linalg/kernels.h"
+
+namespace interpolearn::INTERPOLEARN_ISA {
+namespace {
+
+using Strided = Eigen::OuterStride<>;
+using Input = Eigen::Map<const Eigen::MatrixXd, Eigen::Unaligned, Strided>;
+using Output = Eigen::Map<Eigen::MatrixXd, Eigen::Unaligned, Strided>;
+
+Input in(ConstView a) { return {a.data, a.rows, a.cols, Strided(a.stride)}; }
+Output out(MatrixView a) { return {a.data, a.rows, a.cols, Strided(a.stride)}; }
+
+void multiply(Form form, double alpha, ConstView a, ConstView b, MatrixView c) {
+  if (form == Form::kAB) {
+    out(c).noalias() += alpha * in(a)*in(b);
+  } else if (form == Form::kAtB) {
+    out(c).noalias() += alpha * in(a).transpose() * in(b);
+  } else {
+    out(c).noalias() += alpha * in(a)*in(b).transpose();
+  }
+}
+
+void multiply_lower(Form form, double alpha, ConstView a, ConstView b, MatrixView c) {
+  Output target = out(c);
+  if (form == Form::kAtB) {
+    target.triangularView<Eigen::Lower>() += alpha * in(a).transpose() * in(b);
+  } else {
+    target.triangularView<Eigen::Lower>() += alpha * in(a)*in(b).transpose();
+  }
+}
+
+void solve(Solve kind, ConstView lower, MatrixView b) {
+  const Input factor = in(lower);
+  Output target = out(b);
+  if (kind == Solve::kLeft) {
+    factor.triangularView<Eigen::Lower>().solveInPlace(target);
+  } else if (kind == Solve::kLeftTransposed) {
+    factor.transpose().triangularView<Eigen::Upper>().solveInPlace(target);
+  } else {
+    factor.transpose().triangularView<Eigen::Upper>().solveInPlace<Eigen::OnTheRight>(target);
+  }
+}
+
+bool cholesky(MatrixView a) {
+  Output target = out(a);
+  return Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>>(target).info() == Eigen::Success;
+}
+
+}  // namespace
+}  // namespace interpolearn::INTERPOLEARN_ISA

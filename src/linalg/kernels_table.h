@@ -1,0 +1,15 @@
+// Each instruction set's unit defines INTERPOLEARN_ISA and its companions, then includes this.
+#pragma once
+
+#include "linalg/kernels.h"
+#include "linalg/kernels_eigen.h"
+#include "linalg/kernels_vector.h"
+
+namespace interpolearn::INTERPOLEARN_ISA {
+
+const Kernels kKernels = {
+    INTERPOLEARN_ISA_NAME, multiply,      multiply_lower, solve, cholesky, dot, axpy,
+    add_columns,           add_symmetric, chain_squares,
+};
+
+}  // namespace interpolearn::INTERPOLEARN_ISA

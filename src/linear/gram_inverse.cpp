@@ -1,0 +1,88 @@
+#include "linear/gram_inverse.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "linalg/products.h"
+#include "linalg/reductions.h"
+#include "linalg/triangular.h"
+#include "linear/ridge_solver.h"
+
+namespace interpolearn {
+namespace {
+
+// Leaves eight digits in leave-one-out, and all of them in coefficients after one refinement.
+constexpr double kConditionLimit = 1e8;
+
+// Of a symmetric matrix, from its lower triangle, after scaling to a unit diagonal.
+double scaled_frobenius_norm(ConstView a) {
+  Vector inverse_diagonal(a.rows);
+  for (Index i = 0; i < a.rows; ++i) inverse_diagonal[i] = 1 / a(i, i);
+  double total = real(a.rows);
+  for (Index j = 0; j < a.cols; ++j) {
+    double column = 0;
+    for (Index i = j + 1; i < a.rows; ++i) column += a(i, j) * inverse_diagonal[i] * a(i, j);
+    total += 2 * column * inverse_diagonal[j];
+  }
+  return std::sqrt(total);
+}
+
+}  // namespace
+
+GramInverse::GramInverse(Matrix gram, const Vector& shifts) : triangular_(shifts.size() == 1) {
+  if (triangular_) {
+    factor(std::move(gram), shifts[0]);
+  } else {
+    reduce(std::move(gram), shifts);
+  }
+}
+
+void GramInverse::factor(Matrix gram, double shift) {
+  // Cholesky is blind to the scale of rows and columns, so the condition number ignores it too.
+  Vector scales(gram.rows);
+  for (Index i = 0; i < gram.rows; ++i) {
+    gram(i, i) += shift;
+    if (gram(i, i) < 1e-250) return;
+    scales[i] = std::sqrt(gram(i, i));
+  }
+  const double magnitude = scaled_frobenius_norm(gram);
+  if (!cholesky(gram)) return;
+  condition_ = magnitude * scaled_inverse_norm(gram, scales);
+  if (!(condition_ <= kConditionLimit)) return;
+  shifts_.push_back(shift);
+  chains_.push_back(Chain::identity(gram.rows));
+  factor_ = std::move(gram);
+}
+
+void GramInverse::reduce(Matrix gram, const Vector& shifts) {
+  const Index size = gram.rows;
+  const Tridiagonal reduced = tridiagonalize(std::move(gram));
+  const double smallest = std::max(eigenvalue(reduced.diagonals, 0), 0.0);
+  const double largest = eigenvalue(reduced.diagonals, size - 1);
+  for (const double shift : shifts) {
+    const double condition = size == 0 ? 1 : (largest + shift) / (smallest + shift);
+    if (!(condition <= kConditionLimit) && shifts_.empty()) continue;
+    condition_ = std::max(condition_, condition);
+    shifts_.push_back(shift);
+    chains_.push_back(Chain::of_tridiagonal(reduced.diagonals, shift));
+  }
+  if (!shifts_.empty()) factor_ = reduced.basis();
+}
+
+void GramInverse::solve(MatrixView b) const {
+  if (triangular_) return solve_factored(factor_, b);
+  const Matrix rotated = product(Form::kAtB, factor_, b);
+  solve_each(chains_, rotated);
+  copy(product(Form::kAB, factor_, rotated), b);
+}
+
+Matrix GramInverse::basis() const {
+  return triangular_ ? inverse_transpose(factor_) : Matrix::copy_of(factor_);
+}
+
+Traces GramInverse::traces(Index step) const {
+  return triangular_ ? traces_from_root(basis()) : chains_[step].traces();
+}
+
+}  // namespace interpolearn

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "linalg/chain.h"
+#include "support/matrix.h"
+
+namespace interpolearn {
+
+// (A + shift)^-1 = E S E' for a Gram matrix A and some shifts, where only the chain S depends
+// on the shift. One shift takes a Cholesky factor; several share a tridiagonal reduction.
+class GramInverse {
+ public:
+  // Takes the lower triangle of A and ascending shifts. It keeps only the shifts, perhaps none,
+  // at which A + shift is conditioned well enough for the squaring in A to do no harm.
+  GramInverse(Matrix gram, const Vector& shifts);
+
+  const Vector& shifts() const { return shifts_; }
+  const std::vector<Chain>& chains() const { return chains_; }
+  Index size() const { return factor_.rows; }
+
+  // At the first shift, which is the worst.
+  double condition() const { return condition_; }
+
+  // Applies each shift's inverse to its own equal share of the columns of b.
+  void solve(MatrixView b) const;
+
+  Matrix basis() const;  // E
+  Traces traces(Index step) const;
+
+ private:
+  void factor(Matrix gram, double shift);
+  void reduce(Matrix gram, const Vector& shifts);
+
+  bool triangular_;
+  Matrix factor_;  // the Cholesky factor, or the orthogonal basis
+  Vector shifts_;
+  std::vector<Chain> chains_;
+  double condition_ = 0;
+};
+
+}  // namespace interpolearn

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "linear/design.h"
+#include "linear/ridge_solver.h"
+
+namespace interpolearn {
+
+// A solver on the smaller of Z'Z and ZZ', for as many of the last shifts as that serves
+// accurately. Null if it serves none.
+std::unique_ptr<RidgeSolver> gram_solver(const Design& design, const Vector& shifts);
+
+}  // namespace interpolearn

@@ -1,0 +1,147 @@
+#include "linear/linear_model.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "linalg/products.h"
+#include "linalg/reductions.h"
+#include "linear/orthogonal_form.h"
+#include "linear/orthogonal_solver.h"
+#include "linear/ridge_solver.h"
+#include "support/memory.h"
+#include "support/parallel.h"
+
+namespace interpolearn {
+namespace {
+
+// The data, `copies` working copies of it, and `squares` matrices of the shorter side.
+void require_room(ConstView x, double copies, double squares, double results) {
+  const double side = real(std::min(x.rows, x.cols));
+  require_doubles((1 + copies) * real(x.rows) * real(x.cols) + squares * side * side + results,
+                  "Use fewer rows, columns or values of `lambda`.");
+}
+
+// From far above the largest eigenvalue to far below the scale of the smallest column.
+Vector spanning_grid(const Design& design) {
+  Vector grid = {0};
+  if (design.z.cols == 0) return grid;
+  const double unit = std::sqrt(real(design.contrasts.rows())) * design.common_unit;
+  const double largest = norm(design.norms.data(), design.z.cols) / unit;
+  const double smallest = *std::min_element(design.norms.begin(), design.norms.end()) / unit;
+  const double top = std::min(2 * std::log10(largest) + 3, 300.0);
+  const double bottom = std::max(2 * std::log10(smallest) - 9, -300.0);
+  const Index count = std::min(static_cast<Index>(7 * (top - bottom)), Index{200});
+  for (Index i = 0; i < count; ++i) {
+    grid.push_back(std::pow(10, bottom + (top - bottom) * real(i) / real(count - 1)));
+  }
+  return grid;
+}
+
+// Appends the solver's steps to `path`; a solver that cannot vouch for them hands them on.
+void assess_steps(const Design& design, const RidgeSolver& solver, ConstView y,
+                  MatrixView residuals, std::vector<Assessment>& path) {
+  if (const auto steps = assess(solver.residual_maker(y), residuals)) {
+    path.insert(path.end(), steps->begin(), steps->end());
+    return;
+  }
+  for (const auto& careful : orthogonal_solvers(design, solver.shifts())) {
+    assess_steps(design, *careful, y, residuals, path);
+  }
+}
+
+Vector levels_of(const Design& design, ConstView y, ConstView coefficients) {
+  Vector remainders;
+  for (const Contrasts::Mean& mean : design.means) remainders.push_back(mean.remainder);
+  Vector levels(coefficients.cols);
+  Vector unused(y.rows);
+  for (Index k = 0; k < y.cols; ++k) {
+    const Contrasts::Mean mean = design.contrasts.reduce(y.col(k), unused.data());
+    for (Index j = k; j < coefficients.cols; j += y.cols) {
+      const double slip = dot(remainders.data(), coefficients.col(j), coefficients.rows);
+      levels[j] = mean.centre + (mean.remainder - slip);
+    }
+  }
+  return levels;
+}
+
+}  // namespace
+
+LinearModel fit_linear(ConstView x, ConstView y, Vector lambdas, DesignOptions options) {
+  const double results = real(lambdas.empty() ? 200 : length(lambdas)) * real(y.cols);
+  const bool single = lambdas.size() == 1;
+  require_room(x, single || x.cols >= x.rows ? 1 : 3, single ? 1 : 4, 3 * results * real(x.cols));
+  const Design design(x, options);
+  LinearModel model;
+  model.lambdas = lambdas.empty() ? spanning_grid(design) : std::move(lambdas);
+  const Vector shifts = design.shifts(model.lambdas);
+  for (const Contrasts::Mean& mean : design.means) model.centre.push_back(mean.centre);
+
+  const Matrix targets = design.contrasts.reduce(y);
+  model.coefficients = Matrix::zeros(x.cols, y.cols * length(shifts));
+  Index done = 0;
+  for (const auto& solver : ridge_solvers(design, shifts)) {
+    const Matrix coefficients = solver->coefficients(targets);
+    design.restore(coefficients, model.coefficients.corner(0, done));
+    done += coefficients.cols;
+    if (!single) assess_steps(design, *solver, targets, {}, model.path);
+  }
+  model.levels = levels_of(design, y, model.coefficients);
+  return model;
+}
+
+Matrix centred_product(ConstView x, const double* centre, ConstView coefficients) {
+  constexpr Index kRows = 512;
+  constexpr Index kColumns = 64;
+  Matrix result = Matrix::zeros(x.rows, coefficients.cols);
+  parallel_ranges(x.rows, kRows, [&](Index first, Index count) {
+    const Matrix buffer(count, std::min(kColumns, x.cols));
+    for (Index left = 0; left < x.cols; left += kColumns) {
+      const MatrixView centred = buffer.col_range(0, std::min(kColumns, x.cols - left));
+      for (Index j = 0; j < centred.cols; ++j) {
+        std::fill_n(centred.col(j), count, -centre[left + j]);
+        axpy(1, &x(first, left + j), centred.col(j), count);
+      }
+      add_product(Form::kAB, 1, centred, coefficients.row_range(left, centred.cols),
+                  result.row_range(first, count));
+    }
+  });
+  return result;
+}
+
+LeaveOneOut linear_leave_one_out(ConstView x, ConstView y, double lambda, DesignOptions options) {
+  require_room(x, x.cols >= x.rows ? 1 : 3, 3, 0);
+  const Design design(x, options);
+  Matrix residuals(y.rows, y.cols);
+  std::vector<Assessment> path;
+  assess_steps(design, *ridge_solvers(design, {design.shift(lambda)})[0],
+               design.contrasts.reduce(y), residuals, path);
+  return {std::move(residuals), path[0]};
+}
+
+Matrix linear_smoother(ConstView x, ConstView queries, double lambda, DesignOptions options) {
+  require_doubles(3 * real(queries.rows) * real(x.rows + x.cols),
+                  "Ask for the weights of fewer rows of `newdata` at a time.");
+  const Design design(x, options);
+  const Matrix centred(design.z.cols, queries.rows);
+  parallel_each(centred.rows, centred.cols, [&](Index j) {
+    const Contrasts::Mean& mean = design.means[design.kept[j]];
+    for (Index i = 0; i < queries.rows; ++i) {
+      centred(j, i) = (queries(i, design.kept[j]) - mean.centre - mean.remainder) * design.units[j];
+    }
+  });
+  Matrix weights = Matrix::transpose_of(
+      design.contrasts.expand(ridge_solvers(design, {design.shift(lambda)})[0]->weights(centred)));
+  if (options.intercept) {
+    std::for_each_n(weights.data, weights.rows * x.rows, [&](double& w) { w += 1 / real(x.rows); });
+  }
+  return weights;
+}
+
+Conditioning linear_conditioning(ConstView x, DesignOptions options) {
+  const Design design(x, options);
+  const OrthogonalForm form(design);
+  return {form.rank(), spectral_norm(form.t()) * spectral_norm(form.t_inverse_transposed())};
+}
+
+}  // namespace interpolearn

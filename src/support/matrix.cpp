@@ -1,0 +1,100 @@
+#include "support/matrix.h"
+
+#include <algorithm>
+#include <new>
+#include <numeric>
+
+#include "support/memory.h"
+#include "support/parallel.h"
+
+namespace interpolearn {
+namespace {
+
+constexpr Index kTransposeTile = 32;
+
+}  // namespace
+
+Matrix::Matrix(Index height, Index width)
+    : MatrixView(nullptr, height, width), memory_(allocate_doubles(real(height) * real(width))) {
+  data = memory_.get();
+}
+
+void Matrix::Release::operator()(double* memory) const { release_doubles(memory); }
+
+Matrix Matrix::zeros(Index height, Index width) {
+  Matrix result(height, width);
+  fill(result, 0);
+  return result;
+}
+
+Matrix Matrix::identity(Index size) {
+  Matrix result = zeros(size, size);
+  for (Index i = 0; i < size; ++i) result(i, i) = 1;
+  return result;
+}
+
+Matrix Matrix::copy_of(ConstView source) {
+  Matrix result(source.rows, source.cols);
+  copy(source, result);
+  return result;
+}
+
+Matrix Matrix::transpose_of(ConstView source) {
+  Matrix result(source.cols, source.rows);
+  transpose(source, result);
+  return result;
+}
+
+void fill(MatrixView target, double value) {
+  parallel_each(target.cols, target.rows,
+                [&](Index j) { std::fill_n(target.col(j), target.rows, value); });
+}
+
+void copy(ConstView source, MatrixView target) {
+  parallel_each(source.cols, source.rows,
+                [&](Index j) { std::copy_n(source.col(j), source.rows, target.col(j)); });
+}
+
+void transpose(ConstView source, MatrixView target) {
+  parallel_each(ceil_div(source.rows, kTransposeTile), kTransposeTile * source.cols, [&](Index b) {
+    const Index first = b * kTransposeTile;
+    const Index last = std::min(source.rows, first + kTransposeTile);
+    for (Index left = 0; left < source.cols; left += kTransposeTile) {
+      const Index right = std::min(source.cols, left + kTransposeTile);
+      for (Index i = first; i < last; ++i) {
+        for (Index j = left; j < right; ++j) target(j, i) = source(i, j);
+      }
+    }
+  });
+}
+
+void mirror_lower(MatrixView square) {
+  if (square.rows <= kTransposeTile) {
+    for (Index j = 0; j < square.cols; ++j) {
+      for (Index i = 0; i < j; ++i) square(i, j) = square(j, i);
+    }
+    return;
+  }
+  const Index half = square.rows / 2;
+  const Index rest = square.rows - half;
+  mirror_lower(square.block(0, 0, half, half));
+  transpose(square.block(half, 0, rest, half), square.block(0, half, half, rest));
+  mirror_lower(square.corner(half, half));
+}
+
+Matrix gather(ConstView source, const Indices& rows, const Indices& cols) {
+  Matrix result(length(rows), length(cols));
+  parallel_each(result.cols, result.rows, [&](Index j) {
+    const double* column = source.col(cols[j]);
+    for (Index i = 0; i < result.rows; ++i) result(i, j) = column[rows[i]];
+  });
+  return result;
+}
+
+Indices sequence(Index count) {
+  Indices result(count);
+  std::iota(result.begin(), result.end(), 0);
+  return result;
+}
+
+}  // namespace interpolearn

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+
+#include "support/job.h"
+#include "support/matrix.h"
+
+namespace interpolearn {
+
+// Calls body(0), ..., body(count - 1) on the current job's threads, starting them in order,
+// and rethrows the first exception. It is serial inside another such loop and after a fork.
+// Callers cut work into items that do not depend on the number of threads; results then do not.
+void parallel_for(Index count, const std::function<void(Index)>& body);
+
+// How many items of a loop of `count` can be under way at once.
+Index concurrency(Index count);
+
+// Calls body(first, size) on consecutive ranges of at most `chunk` that cover [0, count).
+template <class Body>
+void parallel_ranges(Index count, Index chunk, const Body& body) {
+  if (count <= chunk) {
+    if (count > 0) body(Index{0}, count);
+    return;
+  }
+  parallel_for(ceil_div(count, chunk),
+               [&](Index i) { body(i * chunk, std::min(chunk, count - i * chunk)); });
+}
+
+// For items that each touch about `cost` numbers: batches them so that threads pay off.
+template <class Body>
+void parallel_each(Index count, Index cost, const Body& body) {
+  constexpr Index kBatchCost = Index{1} << 17;
+  parallel_ranges(count, ceil_div(kBatchCost, cost + 1), [&](Index first, Index size) {
+    for (Index i = first; i < first + size; ++i) body(i);
+  });
+}
+
+}  // namespace interpolearn

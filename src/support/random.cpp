@@ -1,0 +1,101 @@
+#include "support/random.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace interpolearn {
+namespace {
+
+// The output function of SplitMix64: a bijection in which every bit moves every other.
+std::uint64_t mix(std::uint64_t z) {
+  z += 0x9e3779b97f4a7c15U;
+  z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9U;
+  z = (z ^ (z >> 27)) * 0x94d049bb133111ebU;
+  return z ^ (z >> 31);
+}
+
+double bell(double x) { return std::exp(-x * x / 2); }
+
+// Marsaglia and Tsang's ziggurat: layers of equal area that cover the bell curve.
+// Layer i has half-width edge[i]; the lowest one includes the tail.
+struct Ziggurat {
+  static constexpr std::size_t kLayers = 256;
+  static constexpr double kTailStart = 3.6541528853610088;
+  std::array<double, kLayers + 1> edge{};
+  std::array<double, kLayers + 1> height{};
+
+  Ziggurat() {
+    const double tail = std::sqrt(std::acos(0.0)) * std::erfc(kTailStart / std::sqrt(2.0));
+    const double area = kTailStart * bell(kTailStart) + tail;
+    edge[0] = area / bell(kTailStart);
+    edge[1] = kTailStart;
+    for (std::size_t i = 2; i < kLayers; ++i) {
+      edge[i] = std::sqrt(-2 * std::log(bell(edge[i - 1]) + area / edge[i - 1]));
+    }
+    std::transform(edge.begin(), edge.end(), height.begin(), bell);
+  }
+};
+
+const Ziggurat ziggurat;
+
+}  // namespace
+
+Key Key::child(Index index) const {
+  return Key(mix(mix(value_) ^ static_cast<std::uint64_t>(index)));
+}
+
+Stream::Stream(Key key) {
+  std::uint64_t seed = key.value();
+  for (std::uint64_t& word : state_) word = seed = mix(~seed);
+}
+
+Index Stream::below(Index bound) {
+  // Lemire's multiply-and-shift, with the rejection that makes it exact.
+  const auto range = static_cast<std::uint32_t>(bound);
+  for (;;) {
+    const std::uint64_t product = (bits() >> 32) * range;
+    const auto low = static_cast<std::uint32_t>(product);
+    if (low >= range || low >= -range % range) return static_cast<Index>(product >> 32);
+  }
+}
+
+double Stream::normal() {
+  const std::uint64_t word = bits();
+  const std::size_t layer = word % Ziggurat::kLayers;
+  const double x = real(static_cast<std::int64_t>(word) >> 11) * 0x1p-52 * ziggurat.edge[layer];
+  return std::abs(x) < ziggurat.edge[layer + 1] ? x : normal_from_edge(layer, x);
+}
+
+double Stream::normal_from_edge(std::size_t layer, double x) {
+  if (layer == 0) {
+    for (;;) {
+      const double beyond = -std::log(uniform()) / Ziggurat::kTailStart;
+      if (-2 * std::log(uniform()) > beyond * beyond) {
+        return std::copysign(Ziggurat::kTailStart + beyond, x);
+      }
+    }
+  }
+  const double low = ziggurat.height[layer];
+  return low + uniform() * (ziggurat.height[layer + 1] - low) < bell(x) ? x : normal();
+}
+
+void Stream::fill_normal(double* out, Index count) {
+  for (Index i = 0; i < count; ++i) out[i] = normal();
+}
+
+void Stream::fill_signs(double* out, Index count) {
+  for (Index first = 0; first < count; first += 64) {
+    std::uint64_t word = bits();
+    for (Index i = first; i < std::min(count, first + 64); ++i, word >>= 1) {
+      out[i] = real(static_cast<Index>(word & 1) * 2 - 1);
+    }
+  }
+}
+
+Indices Stream::permutation(Index count) {
+  Indices order = sequence(count);
+  for (Index i = 0; i + 1 < count; ++i) std::swap(order[i], order[i + below(count - i)]);
+  return order;
+}
+
+}  // namespace interpolearn

@@ -1,0 +1,4 @@
+library(testthat)
+library(interpolearn)
+
+test_check("interpolearn")

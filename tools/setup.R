@@ -1,0 +1,63 @@
+# Set-up shared by the scripts in this folder. It needs neither root nor pandoc.
+
+# Puts a library that this user can write to first on the search path.
+use_writable_library <- function() {
+  if (file.access(.libPaths()[1], mode = 2) != 0) {
+    personal <- strsplit(Sys.getenv("R_LIBS_USER"), .Platform$path.sep)[[1]][1]
+    dir.create(personal, recursive = TRUE, showWarnings = FALSE)
+    .libPaths(c(personal, .libPaths()))
+  }
+  Sys.setenv(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep))
+}
+
+# The entries of some fields of DESCRIPTION, such as "cli (>= 3.6.0)".
+declared <- function(root, fields) {
+  entries <- read.dcf(file.path(root, "DESCRIPTION"), fields)
+  trimws(unlist(strsplit(entries[!is.na(entries)], ",")))
+}
+
+package_of <- function(entries) sub("\\s*\\(.*", "", entries)
+
+is_satisfied <- function(entry) {
+  package <- package_of(entry)
+  least <- if (entry == package) "0.0" else gsub(".*>=\\s*|\\)", "", entry)
+  nzchar(system.file(package = package)) && utils::packageVersion(package) >= least
+}
+
+unsatisfied <- function(entries) unique(package_of(Filter(Negate(is_satisfied), entries)))
+
+install_missing <- function(entries) {
+  wanted <- unsatisfied(entries)
+  if (length(wanted) == 0) {
+    return(invisible())
+  }
+  message("Installing ", toString(wanted))
+  utils::install.packages(wanted, Ncpus = cores())
+  if (length(unsatisfied(entries)) > 0) {
+    stop("Could not install ", toString(unsatisfied(entries)), ": see the log above.", call. = FALSE)
+  }
+}
+
+cores <- function() min(8, max(1, parallel::detectCores(), na.rm = TRUE))
+
+# RcppParallel 6 builds its threading library with CMake. Without CMake, a
+# release that needs only make serves as well.
+install_rcppparallel_without_cmake <- function(entries) {
+  needs_cmake <- identical(getOption("pkgType"), "source") && !nzchar(Sys.which("cmake"))
+  if (needs_cmake && "RcppParallel" %in% unsatisfied(entries)) {
+    archive <- file.path(utils::contrib.url(getOption("repos")[["CRAN"]]), "Archive", "RcppParallel")
+    utils::install.packages(file.path(archive, "RcppParallel_5.1.10.tar.gz"), repos = NULL)
+  }
+}
+
+# Installs the package at `root`, what it needs, and the packages in `also`.
+set_up <- function(root, also = character()) {
+  use_writable_library()
+  if ("@CRAN@" %in% getOption("repos")) utils::chooseCRANmirror(ind = 1)
+  entries <- c(declared(root, c("Imports", "LinkingTo")), also)
+  install_rcppparallel_without_cmake(entries)
+  install_missing(entries)
+  if (!nzchar(Sys.getenv("MAKEFLAGS"))) Sys.setenv(MAKEFLAGS = paste0("-j", cores()))
+  status <- system2(file.path(R.home("bin"), "R"), c("CMD", "INSTALL", shQuote(root)))
+  if (status != 0) stop("Could not install interpolearn: see the log above.", call. = FALSE)
+}
