@@ -26,6 +26,7 @@ autoplot.interpolearn_curve <- function(object, split = FALSE, scale = c("auto",
   points <- layers$points
   if (scale == "auto" && !layers$excess && max(points$y) > 20 * min(points$y)) scale <- "log"
   if (scale == "log") layers <- drop_nonpositive(layers)
+  colour_key <- ggplot2::guide_legend(order = 1, override.aes = list(linetype = 0))
   ggplot2::ggplot(layers$points, ggplot2::aes(.data$x, .data$y, colour = .data$colour)) +
     reference_layers(layers) +
     simulation_layers(layers) +
@@ -35,7 +36,7 @@ autoplot.interpolearn_curve <- function(object, split = FALSE, scale = c("auto",
     vertical_scale(layers, scale, if (layers$excess) "Excess risk" else "Test mean squared error") +
     (if (nlevels(points$facet) > 1) ggplot2::facet_wrap("facet")) +
     ggplot2::guides(
-      colour = if (nlevels(points$colour) > 1) ggplot2::guide_legend(order = 1, override.aes = list(linetype = 0)) else "none",
+      colour = if (nlevels(points$colour) > 1) colour_key else "none",
       fill = "none", shape = ggplot2::guide_legend(order = 2, override.aes = list(size = 2.5))
     ) +
     ggplot2::labs(
@@ -103,4 +104,3 @@ theory_layers <- function(layers) {
   mapping <- ggplot2::aes(linetype = .data$kind, group = interaction(.data$colour, .data$kind))
   do.call(ggplot2::geom_line, c(list(mapping, theory, linewidth = 0.5), dark))
 }
-

@@ -13,6 +13,7 @@ vertical_scale <- function(layers, scale, title) {
   breaks <- pretty(c(0, max(1.6 * null, 1.5 * usual)), 4)
   knee <- max(breaks)
   compress <- scale == "auto" && knee > 0 && max(points$y) > 2 * knee
+  caption <- if (compress) sprintf("The vertical axis is compressed above %s.", plain_numbers(knee))
   list(
     if (scale == "log") {
       ggplot2::scale_y_log10(labels = plain_numbers)
@@ -22,7 +23,7 @@ vertical_scale <- function(layers, scale, title) {
         breaks = c(breaks, 10^(ceiling(log10(2 * knee)) + 0:20))
       )
     },
-    ggplot2::labs(y = if (compress) sprintf("%s (compressed above %s)", title, plain_numbers(knee)) else title),
+    ggplot2::labs(y = title, caption = caption),
     ggplot2::coord_cartesian(ylim = c(if (scale == "log") min(points$y, null) else 0, top))
   )
 }

@@ -63,7 +63,8 @@ plot_line <- function(fit, ...) {
     ggplot2::labs(x = design_names(fit$layout), y = fit$outcome$name)
   if (is_classification(fit)) {
     return(plot + ggplot2::aes(colour = .data$output) + ggplot2::geom_line(linewidth = 0.8) +
-      ggplot2::geom_point(data = points[points$value == 1, ]) + ggplot2::labs(y = "Score", colour = fit$outcome$name))
+      ggplot2::geom_point(data = points[points$value == 1, ]) +
+      ggplot2::labs(y = "Score", colour = fit$outcome$name))
   }
   plot + ggplot2::geom_line(colour = main_colour(), linewidth = 0.8) +
     ggplot2::geom_point(data = points) + facet_outputs(fit, scales = "free_y")
@@ -119,11 +120,12 @@ plot_path <- function(fit, ...) {
     lambda = path$lambda, error = unlist(path[names(kinds)], use.names = FALSE),
     kind = factor(rep(kinds, each = nrow(path)), kinds)
   )
+  top <- min(max(errors$error), 3 * path$loo[nrow(path)])
   ggplot2::ggplot(errors, ggplot2::aes(.data$lambda, .data$error, colour = .data$kind)) +
     ggplot2::geom_vline(xintercept = setdiff(fit$lambda, 0), colour = "grey50", linetype = "dashed") +
     ggplot2::geom_line(linewidth = 0.8) +
     ggplot2::scale_x_log10(labels = plain_numbers) +
-    ggplot2::coord_cartesian(ylim = c(0, min(max(errors$error), 3 * max(errors$error[nrow(path)], min(path$loo))))) +
+    ggplot2::coord_cartesian(ylim = c(0, top)) +
     style_interpolearn() +
     ggplot2::labs(x = "lambda", y = "Mean squared error", colour = NULL)
 }

@@ -42,7 +42,8 @@ print.interpolearn_summary <- function(x, ...) {
     nobs = "rows", train = "training error", loo = "leave-one-out error", gcv = "GCV error"
   )[names(x)]
   labels[is.na(labels)] <- gsub("_", " ", names(x)[is.na(labels)])
-  values <- vapply(x, function(v) if (is.logical(v) && !is.na(v)) c("no", "yes")[v + 1] else format(v, digits = 4), "")
+  show <- function(v) if (isTRUE(v)) "yes" else if (isFALSE(v)) "no" else format(v, digits = 4)
+  values <- vapply(x, show, "")
   writeLines(c(attr(x, "title"), paste0("  ", format(labels), "  ", values)))
   invisible(x)
 }

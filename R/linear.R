@@ -149,7 +149,7 @@ coef.interpolearn_linear <- function(object, lambda = NULL, ...) {
   coefficients <- rbind(intercepts, model$slopes)
   terms <- c(if (object$settings$intercept) "(Intercept)", design_names(object$layout))
   dimnames(coefficients) <- list(terms, model$names)
-  if (ncol(coefficients) == 1) stats::setNames(c(coefficients), terms) else shape_outputs(coefficients, object)
+  if (ncol(coefficients) > 1) shape_outputs(coefficients, object) else stats::setNames(c(coefficients), terms)
 }
 
 one_lambda <- function(fit, lambda) check_number(lambda %||% fit$lambda, 0, arg = "lambda")

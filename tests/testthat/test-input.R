@@ -147,7 +147,11 @@ test_that("misspelt arguments and impossible values are named", {
   fit <- fit_linear(mpg ~ ., mtcars)
   expect_refusal(fit_linear(mpg ~ ., mtcars, lamda = 1), "argument", "lamda")
   expect_refusal(predict(fit, new_data = mtcars), "argument", "new_data")
-  for (method in list(coef, fitted, residuals, summary, tidy, glance, augment, interpolates, loo_residuals, smoother_weights, effective_parameters, autoplot)) {
+  methods <- list(
+    coef, fitted, residuals, summary, tidy, glance, augment, interpolates, loo_residuals,
+    smoother_weights, effective_parameters, autoplot
+  )
+  for (method in methods) {
     expect_refusal(method(fit, lamda = 1), "argument", "lamda")
   }
   for (bad in list(-1, NA, Inf, "cv", numeric(), NULL)) {

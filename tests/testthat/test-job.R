@@ -23,7 +23,9 @@ test_that("the baseline instruction set and the other threading back end agree",
   x <- gaussian(150, 400)
   y <- rnorm(150)
   other <- in_new_process(
-    function(x, y) list(interpolearn:::cpp_instruction_set(), interpolearn::fit_linear(x, y, 0:1, threads = 2)),
+    function(x, y) {
+      list(interpolearn:::cpp_instruction_set(), interpolearn::fit_linear(x, y, 0:1, threads = 2))
+    },
     x, y,
     env = c(INTERPOLEARN_SIMD = "baseline", RCPP_PARALLEL_BACKEND = "tinythread")
   )

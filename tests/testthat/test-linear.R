@@ -120,7 +120,8 @@ test_that("ill-conditioned spectra with duplicated rows match the SVD on both si
     expect_equal(summary(fit)$rank, rank)
     expect_close(coef(fit, 1e-9), svd_ridge(x, fat[1:n], 1e-9, rank = rank), 1e-7)
   }
-  expect_close(loo_residuals(fit_linear(spectra[1:60, ], fat[1:60])), refit_residuals(spectra[1:60, ], fat[1:60], 0), 1e-6)
+  x <- spectra[1:60, ]
+  expect_close(loo_residuals(fit_linear(x, fat[1:60])), refit_residuals(x, fat[1:60], 0), 1e-6)
 })
 
 test_that("standardize fits on scaled columns and reports on the original ones", {
