@@ -1,12 +1,26 @@
 # Checks of arguments. Each returns the value in its plain form, or stops and names the argument.
 
 # Numbers in [min, max]. `above` excludes `min` itself; `infinite` admits Inf.
-check_numbers <- function(x, min = -Inf, max = Inf, above = FALSE, whole = FALSE, single = FALSE,
-                          infinite = FALSE, arg = deparse(substitute(x))) {
-  if (missing(x)) abort("argument", "{.arg {arg}} is missing, and has no default.")
+check_numbers <- function(
+  x,
+  min = -Inf,
+  max = Inf,
+  above = FALSE,
+  whole = FALSE,
+  single = FALSE,
+  infinite = FALSE,
+  arg = deparse(substitute(x))
+) {
+  if (missing(x)) {
+    abort("argument", "{.arg {arg}} is missing, and has no default.")
+  }
   shown <- x
   if (is.numeric(x) && length(x) > 0 && (!single || length(x) == 1)) {
-    bad <- is.na(x) | x < min | x > max | (above & x == min) | (whole & x != round(x)) |
+    bad <- is.na(x) |
+      x < min |
+      x > max |
+      (above & x == min) |
+      (whole & x != round(x)) |
       (!infinite & is.infinite(x))
     if (!any(bad)) {
       return(as.double(x))
@@ -30,7 +44,13 @@ check_number <- function(x, ..., arg = deparse(substitute(x))) {
   check_numbers(x, ..., single = TRUE, arg = arg)
 }
 
-check_counts <- function(x, min = 1, max = .Machine$integer.max, ..., arg = deparse(substitute(x))) {
+check_counts <- function(
+  x,
+  min = 1,
+  max = .Machine$integer.max,
+  ...,
+  arg = deparse(substitute(x))
+) {
   as.integer(check_numbers(x, min = min, max = max, whole = TRUE, ..., arg = arg))
 }
 
@@ -62,7 +82,9 @@ check_no_dots <- function(...) {
     return(invisible())
   }
   unknown <- setdiff(...names(), c("", NA))
-  if (length(unknown) == 0) abort("argument", "There are too many arguments without a name.")
+  if (length(unknown) == 0) {
+    abort("argument", "There are too many arguments without a name.")
+  }
   abort("argument", c("Unknown argument{?s}: {.arg {unknown}}.", i = "Check the spelling."))
 }
 
@@ -71,6 +93,8 @@ recycle <- function(...) {
   values <- list(...)
   size <- max(lengths(values))
   uneven <- names(values)[!lengths(values) %in% c(1, size)]
-  if (length(uneven) > 0) abort("argument", "{.arg {uneven}} must have length 1 or {size}.")
+  if (length(uneven) > 0) {
+    abort("argument", "{.arg {uneven}} must have length 1 or {size}.")
+  }
   vctrs::new_data_frame(lapply(values, rep_len, size))
 }

@@ -4,7 +4,9 @@ abort <- function(kind, message, parent = NULL, .envir = parent.frame()) {
   cli::cli_abort(
     message,
     class = c(paste0("interpolearn_error_", kind), "interpolearn_error"),
-    call = entry_call(), parent = parent, .envir = .envir
+    call = entry_call(),
+    parent = parent,
+    .envir = .envir
   )
 }
 
@@ -15,7 +17,9 @@ entry_call <- function() {
   for (frame in seq_len(sys.nframe())) {
     if (identical(environment(sys.function(frame)), namespace)) {
       name <- sys.call(frame)[[1]]
-      if (is.symbol(name)) name <- as.name(sub("\\.interpolearn_.*", "", as.character(name)))
+      if (is.symbol(name)) {
+        name <- as.name(sub("\\.interpolearn_.*", "", as.character(name)))
+      }
       return(if (!is.function(name)) as.call(list(name)))
     }
   }

@@ -1,102 +1,177 @@
 # The tables that the plot of a curve draws. Each has `x` or `y`, and a `facet`.
-curve_layers <- function(curve, measures) {
+
+measure_titles <- c(
+  risk = "Risk",
+  bias = "Squared bias",
+  variance = "Variance",
+  train = "Training error",
+  norm = "Norm",
+  error = "Test error rate"
+)
+
+# Several `measures` share a panel as colours if they are `together`, and get a panel each otherwise.
+curve_layers <- function(curve, measures, together) {
   record <- read_curve(curve)
-  if (nrow(curve) == 0) abort("argument", "The curve has no rows to plot.")
   absent <- Filter(function(name) all(is.na(curve[[name]])), measures)
-  if (length(absent) > 0) abort("unsupported", "This curve has no {.field {absent}} to plot.")
+  if (length(absent) > 0) {
+    abort("unsupported", "This curve has no {.field {absent}} to plot.")
+  }
   settings <- vctrs::vec_slice(record$settings, record$rows)
   notes <- vctrs::vec_slice(record$notes, record$rows)
-  roles <- assign_roles(settings, measures)
-  places <- place_rows(settings, roles, "risk")
-  points <- lapply(measures, function(measure) {
+  titles <- measure_titles
+  titles[["risk"]] <- if (all(notes$excess)) "Excess risk" else "Test mean squared error"
+  roles <- assign_roles(settings, record$ordered, titles[measures], together)
+  each_measure <- function(table) do.call(rbind, lapply(measures, table))
+  points <- each_measure(function(measure) {
     cbind(place_rows(settings, roles, measure), simulated_points(curve, record, measure))
   })
-  thresholds <- notes[[paste0("threshold_", roles$axis)]] %||% NA_real_
-  inside <- is.numeric(places$x) && !all(is.na(thresholds))
-  if (inside) thresholds[which(thresholds < min(places$x) | thresholds > max(places$x))] <- NA
+  thresholds <- (if (is.numeric(points$x)) notes[[paste0("threshold_", roles$axis)]]) %||% NA_real_
+  if (is.numeric(points$x)) {
+    thresholds[which(thresholds < min(points$x) | thresholds > max(points$x))] <- NA
+  }
+  shown <- if (together) "risk" else measures
   list(
-    axis = roles$axis, colour_title = roles$colour, excess = all(notes$excess),
-    points = do.call(rbind, points), theory = theory_points(record, settings, roles, measures),
-    nulls = reference_values(data.frame(y = notes$null), places),
-    thresholds = reference_values(data.frame(x = if (inside) thresholds else NA_real_), places)
+    roles = roles,
+    excess = all(notes$excess),
+    points = points[!is.na(points$y), ],
+    theory = each_measure(function(measure) theory_points(record, settings, roles, measure)),
+    nulls = if ("risk" %in% measures) {
+      reference_values(data.frame(y = notes$null), place_rows(settings, roles, "risk"))
+    },
+    thresholds = do.call(
+      rbind,
+      lapply(shown, function(measure) {
+        reference_values(data.frame(x = thresholds), place_rows(settings, roles, measure))
+      })
+    )
   )
 }
 
-assign_roles <- function(settings, measures) {
-  axis <- main_axis(settings)
+assign_roles <- function(settings, ordered, titles, together) {
+  axis <- if (ordered) setdiff(names(settings), "learner") else main_axis(settings)
   others <- setdiff(names(Filter(function(v) vctrs::vec_unique_count(v) > 1, settings)), axis)
-  colour <- if (length(measures) == 1 && length(others) > 0) others[1]
+  # Arguments that only some of the combined learners have belong in their labels.
+  partial <- Filter(function(name) any(vctrs::vec_detect_missing(settings[[name]])), others)
+  colour <- if (!together) union(utils::head(others, 1), partial)
   list(
-    axis = axis, colour = colour, facets = setdiff(others, colour), measures = measures,
-    values = lapply(settings, unique)
+    axis = axis,
+    colour = colour,
+    facets = setdiff(others, colour),
+    titles = titles,
+    together = together,
+    settings = settings
   )
 }
 
 # Where rows of settings go in the plot.
 place_rows <- function(settings, roles, measure) {
-  labels <- function(name) {
-    values <- roles$values[[name]]
-    factor(vctrs::vec_match(settings[[name]], values), seq_along(values), value_labels(values))
-  }
-  named <- function(name) `levels<-`(labels(name), paste(name, "=", levels(labels(name))))
-  titles <- c(risk = "Risk", bias = "Squared bias", variance = "Variance")[roles$measures]
-  x <- settings[[roles$axis]]
+  labels <- function(names, ...) label_rows(settings[names], roles$settings[names], ...)
+  title <- factor(rep(roles$titles[[measure]], nrow(settings)), roles$titles)
+  facets <- c(
+    if (length(roles$facets) > 0) list(labels(roles$facets, named = roles$facets)),
+    if (!roles$together && length(roles$titles) > 1) list(title)
+  )
+  along <- roles$settings[[roles$axis[1]]]
+  continuous <- length(roles$axis) == 1 && is.numeric(along) && all(is.finite(along))
   data.frame(
-    x = if (is.numeric(x) && all(is.finite(roles$values[[roles$axis]]))) x else labels(roles$axis),
+    x = if (continuous) settings[[roles$axis]] else labels(roles$axis, sep = " / "),
     measure = measure,
-    colour = if (is.null(roles$colour)) factor(measure, roles$measures, titles) else labels(roles$colour),
-    facet = if (length(roles$facets) > 0) interaction(lapply(roles$facets, named), sep = ", ") else factor("")
+    colour = if (length(roles$colour) > 0) {
+      labels(roles$colour, named = roles$colour[-1])
+    } else if (roles$together) {
+      title
+    } else {
+      factor("")
+    },
+    facet = if (length(facets) > 0) {
+      interaction(facets, sep = ", ", lex.order = TRUE)
+    } else {
+      factor("")
+    }
   )
 }
 
-value_labels <- function(values) {
-  label <- function(v) if (is.atomic(v) && length(v) == 1) format(v, digits = 4) else format(v)[1]
-  make.unique(names(values) %||% vapply(values, label, "", USE.NAMES = FALSE), " #")
+# A factor for the rows of `table`, with a level for each distinct row of `all`.
+label_rows <- function(table, all, named = character(), sep = ", ") {
+  distinct <- vctrs::vec_unique(all)
+  words <- vapply(names(distinct), FUN.VALUE = character(nrow(distinct)), function(name) {
+    values <- distinct[[name]]
+    text <- ifelse(
+      nzchar(rlang::names2(values)),
+      rlang::names2(values),
+      vapply(values, value_label, "")
+    )
+    if (name %in% setdiff(named, "learner")) {
+      text <- paste(name, "=", text)
+    }
+    replace(text, vctrs::vec_detect_missing(values), NA)
+  })
+  levels <- apply(matrix(words, nrow(distinct)), 1, function(row) {
+    paste(row[!is.na(row)], collapse = sep)
+  })
+  factor(vctrs::vec_match(table, distinct), seq_along(levels), make.unique(levels, " #"))
+}
+
+value_label <- function(value) {
+  if (inherits(value, "interpolearn_labelled") || (is.atomic(value) && length(value) == 1)) {
+    format(value, digits = 4)
+  } else if (is.function(value)) {
+    "a function"
+  } else {
+    describe_value(value)
+  }
 }
 
 simulated_points <- function(curve, record, measure) {
-  draws <- split(record$draws[[measure]], factor(record$draws$setting, seq_len(nrow(record$notes))))
-  draws <- draws[record$rows]
-  heavy <- record$notes$heavy[record$rows] & measure != "bias"
+  values <- record$draws[[measure]] %||% rep(NA_real_, nrow(record$draws))
+  draws <- split(values, factor(record$draws$setting, seq_len(nrow(record$notes))))[record$rows]
   band <- vapply(draws, stats::quantile, numeric(3), c(0.1, 0.5, 0.9), na.rm = TRUE)
+  heavy <- record$notes$heavy[record$rows] &
+    measure %in% c("risk", "variance", "norm") &
+    !is.na(band[2, ])
   margin <- vapply(draws, function(v) 2 * stats::sd(v, na.rm = TRUE) / sqrt(sum(!is.na(v))), 1)
   mean <- curve[[measure]]
   counts <- unique(lengths(draws))
-  of <- if (length(counts) == 1) cli::pluralize(" of {counts} replicate{?s}")
+  of <- if (length(counts) == 1 && is.null(curve[["failed"]])) {
+    cli::pluralize(" of {counts} replicate{?s}")
+  }
   data.frame(
-    y = ifelse(heavy, band[2, ], mean), heavy = heavy,
-    low = ifelse(heavy, band[1, ], mean - margin), high = ifelse(heavy, band[3, ], mean + margin),
+    y = ifelse(heavy, band[2, ], mean),
+    heavy = heavy,
+    low = ifelse(heavy, band[1, ], mean - margin),
+    high = ifelse(heavy, band[3, ], mean + margin),
     statistic = factor(heavy, c(FALSE, TRUE), c(paste0("Mean", of), "Median, with 10-90% band")),
-    has_theory = !is.na(curve$theory %||% NA), row.names = NULL
+    has_theory = !is.na(curve[["theory"]] %||% NA) & !is.null(record$theory$values[[measure]]),
+    row.names = NULL
   )
 }
 
-theory_points <- function(record, settings, roles, measures) {
+theory_points <- function(record, settings, roles, measure) {
   theory <- record$theory
-  if (is.null(theory)) {
+  y <- theory$values[[measure]]
+  if (is.null(y)) {
     return(NULL)
   }
   others <- setdiff(names(settings), roles$axis)
-  x <- theory$settings[[roles$axis]]
-  shown <- settings[[roles$axis]]
-  keep <- !is.na(theory$values$risk) & vctrs::vec_in(theory$settings[others], settings[others]) &
-    if (is.numeric(x)) x >= min(shown) & x <= max(shown) else vctrs::vec_in(x, shown)
-  if (!any(keep)) {
-    return(NULL)
+  places <- place_rows(theory$settings, roles, measure)
+  keep <- !is.na(y) & !is.na(places$x) & vctrs::vec_in(theory$settings[others], settings[others])
+  if (is.numeric(places$x)) {
+    keep <- keep & places$x >= min(settings[[roles$axis]]) & places$x <= max(settings[[roles$axis]])
   }
-  kind <- c(exact = "Exact theory", asymptotic = "Asymptotic theory")[theory$values$kind[keep]]
-  do.call(rbind, lapply(measures, function(measure) {
-    places <- place_rows(vctrs::vec_slice(theory$settings, keep), roles, measure)
-    cbind(places, y = theory$values[[measure]][keep], kind = unname(kind))
-  }))
+  kind <- c(exact = "Exact theory", asymptotic = "Asymptotic theory")[theory$values$kind]
+  cbind(places, y = y, kind = unname(kind))[keep, ]
 }
 
-# A reference line is drawn for each group in which it stays put along the axis. It keeps its
-# `colour` only if the groups of a facet differ.
+# A reference line is drawn for each group in which it stays put along the axis. Its `colour` is NA
+# unless the groups of a facet differ.
 reference_values <- function(values, places) {
-  table <- vctrs::vec_unique(cbind(values, places[c("colour", "facet")]))
+  table <- vctrs::vec_unique(cbind(signif(values, 10), places[c("colour", "facet")]))
   steady <- !vctrs::vec_duplicate_detect(table[c("colour", "facet")])
   table <- table[steady & !is.na(table[[1]]), ]
-  shared <- vctrs::vec_unique(table[c(names(values), "facet")])
+  shared <- vctrs::vec_unique(replace(
+    table,
+    "colour",
+    list(table$colour[NA_integer_ + seq_len(nrow(table))])
+  ))
   if (anyDuplicated(shared$facet) > 0) table else shared
 }

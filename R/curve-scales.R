@@ -1,30 +1,55 @@
 horizontal_scale <- function(x) {
-  spans_decades <- is.numeric(x) && min(x) > 0 && max(x) >= 50 * min(x) &&
+  spans_decades <- is.numeric(x) &&
+    min(x) > 0 &&
+    max(x) >= 50 * min(x) &&
     stats::median(unique(x)) < max(x) / 5
   if (spans_decades) ggplot2::scale_x_log10(labels = plain_numbers)
 }
 
-vertical_scale <- function(layers, scale, title) {
+choose_scale <- function(layers, scale) {
   points <- layers$points
-  null <- layers$nulls$y
+  spans <- vapply(split(points$y, points$measure), function(y) max(y) > 20 * min(y), NA)
+  if (scale != "auto") {
+    scale
+  } else if (
+    layers$excess &&
+      names(layers$roles$titles)[1] == "risk" &&
+      (layers$roles$together || length(spans) == 1)
+  ) {
+    "compressed"
+  } else if (any(spans[names(spans) %in% c("risk", "norm")])) {
+    "log"
+  } else {
+    "linear"
+  }
+}
+
+vertical_scale <- function(layers, scale, panels) {
+  points <- layers$points
+  # A null risk far above every point would only flatten them.
+  null <- Filter(function(y) y < 10 * max(points$y), layers$nulls$y)
   # The upper bands at the peak may run off the top.
   top <- max(pmin(points$high, 3 * max(points$y)), points$y, null, na.rm = TRUE)
-  usual <- stats::quantile(points$y[points$measure == "risk"], 0.6, names = FALSE)
+  usual <- stats::quantile(points$y[points$measure == points$measure[1]], 0.6, names = FALSE)
   breaks <- pretty(c(0, max(1.6 * null, 1.5 * usual)), 4)
   knee <- max(breaks)
-  compress <- scale == "auto" && knee > 0 && max(points$y) > 2 * knee
-  caption <- if (compress) sprintf("The vertical axis is compressed above %s.", plain_numbers(knee))
   list(
-    if (scale == "log") {
-      ggplot2::scale_y_log10(labels = plain_numbers)
-    } else if (compress) {
-      ggplot2::scale_y_continuous(
-        trans = compressed_above(knee), labels = plain_numbers,
-        breaks = c(breaks, 10^(ceiling(log10(2 * knee)) + 0:20))
+    if (scale == "log") ggplot2::scale_y_log10(labels = plain_numbers),
+    if (scale == "compressed" && knee > 0 && max(points$y) > 2 * knee) {
+      list(
+        ggplot2::scale_y_continuous(
+          trans = compressed_above(knee),
+          labels = plain_numbers,
+          breaks = c(breaks, 10^(ceiling(log10(2 * knee)) + 0:20))
+        ),
+        ggplot2::labs(
+          caption = sprintf("The vertical axis is compressed above %s.", plain_numbers(knee))
+        )
       )
     },
-    ggplot2::labs(y = title, caption = caption),
-    ggplot2::coord_cartesian(ylim = c(if (scale == "log") min(points$y, null) else 0, top))
+    if (!panels) {
+      ggplot2::coord_cartesian(ylim = c(if (scale == "log") min(points$y, null) else 0, top))
+    }
   )
 }
 
@@ -38,11 +63,18 @@ compressed_above <- function(knee) {
   )
 }
 
-drop_nonpositive <- function(layers) {
-  for (name in c("points", "theory", "nulls")) {
-    layers[[name]] <- layers[[name]][layers[[name]]$y > 0, , drop = FALSE]
+# On a log scale, zero and what is zero but for rounding are drawn at the foot of the panel.
+lift_zeros <- function(layers) {
+  points <- layers$points
+  floor <- min(points$y[points$y > 1e-12 * stats::median(points$y[points$y > 0])], Inf)
+  if (is.infinite(floor)) {
+    abort("argument", "A risk of zero cannot go on a log scale.")
   }
-  if (nrow(layers$points) == 0) abort("argument", "A risk of zero cannot go on a log scale.")
-  layers$points$low <- pmax(layers$points$low, min(layers$points$y) / 10)
+  layers$points$y <- ifelse(points$y < floor, floor / 2, points$y)
+  layers$points$low <- pmax(points$low, layers$points$y / 4)
+  layers$points$high <- pmax(points$high, layers$points$y)
+  for (name in c("theory", "nulls")) {
+    layers[name] <- list(layers[[name]][layers[[name]]$y > 0, ])
+  }
   layers
 }

@@ -16,7 +16,8 @@
 autoplot.interpolearn_fit <- function(object, type = NULL, ...) {
   check_fit(object)
   possible <- c(if (!is.null(object$path)) "path", if (has_surface(object)) "surface", "errors")
-  plot <- switch(check_choice(type %||% possible, possible, "type"),
+  plot <- switch(
+    check_choice(type %||% possible, possible, "type"),
     path = plot_path(object, ...),
     surface = if (ncol(object$x) == 1) plot_line(object, ...) else plot_plane(object, ...),
     errors = plot_errors(object, ...)
@@ -43,13 +44,16 @@ facet_outputs <- function(fit, ...) {
 }
 
 axis_grid <- function(values, count) {
-  limits <- range(values) + c(-1, 1) * if (min(values) < max(values)) 0.04 * diff(range(values)) else 1
+  limits <- range(values) +
+    c(-1, 1) * if (min(values) < max(values)) 0.04 * diff(range(values)) else 1
   seq(limits[1], limits[2], length.out = count)
 }
 
 scores_on_grid <- function(fit, grid, ...) {
   scores <- fit_scores(fit, grid, ..., job = new_job())
-  if (ncol(scores) != ncol(fit$y)) abort("argument", "Plot one place on the path at a time.")
+  if (ncol(scores) != ncol(fit$y)) {
+    abort("argument", "Plot one place on the path at a time.")
+  }
   scores
 }
 
@@ -62,12 +66,18 @@ plot_line <- function(fit, ...) {
     style_interpolearn() +
     ggplot2::labs(x = design_names(fit$layout), y = fit$outcome$name)
   if (is_classification(fit)) {
-    return(plot + ggplot2::aes(colour = .data$output) + ggplot2::geom_line(linewidth = 0.8) +
-      ggplot2::geom_point(data = points[points$value == 1, ]) +
-      ggplot2::labs(y = "Score", colour = fit$outcome$name))
+    return(
+      plot +
+        ggplot2::aes(colour = .data$output) +
+        ggplot2::geom_line(linewidth = 0.8) +
+        ggplot2::geom_point(data = points[points$value == 1, ]) +
+        ggplot2::labs(y = "Score", colour = fit$outcome$name)
+    )
   }
-  plot + ggplot2::geom_line(colour = main_colour(), linewidth = 0.8) +
-    ggplot2::geom_point(data = points) + facet_outputs(fit, scales = "free_y")
+  plot +
+    ggplot2::geom_line(colour = main_colour(), linewidth = 0.8) +
+    ggplot2::geom_point(data = points) +
+    facet_outputs(fit, scales = "free_y")
 }
 
 plot_plane <- function(fit, ...) {
@@ -76,7 +86,11 @@ plot_plane <- function(fit, ...) {
   classes <- is_classification(fit)
   layer <- function(x, values) {
     place <- data.frame(u = x[, 1], v = x[, 2], row.names = NULL)
-    if (classes) cbind(place, value = scores_to_classes(values, fit)) else stack_outputs(fit, values, place)
+    if (classes) {
+      cbind(place, value = scores_to_classes(values, fit))
+    } else {
+      stack_outputs(fit, values, place)
+    }
   }
   names <- design_names(fit$layout)
   ggplot2::ggplot(layer(grid, scores), ggplot2::aes(.data$u, .data$v, fill = .data$value)) +
@@ -117,12 +131,17 @@ plot_path <- function(fit, ...) {
   kinds <- c(loo = "Leave-one-out", gcv = "GCV", train = "Training")
   path <- fit$path[fit$path$lambda > 0, ]
   errors <- data.frame(
-    lambda = path$lambda, error = unlist(path[names(kinds)], use.names = FALSE),
+    lambda = path$lambda,
+    error = unlist(path[names(kinds)], use.names = FALSE),
     kind = factor(rep(kinds, each = nrow(path)), kinds)
   )
   top <- min(max(errors$error), 3 * path$loo[nrow(path)])
   ggplot2::ggplot(errors, ggplot2::aes(.data$lambda, .data$error, colour = .data$kind)) +
-    ggplot2::geom_vline(xintercept = setdiff(fit$lambda, 0), colour = "grey50", linetype = "dashed") +
+    ggplot2::geom_vline(
+      xintercept = setdiff(fit$lambda, 0),
+      colour = "grey50",
+      linetype = "dashed"
+    ) +
     ggplot2::geom_line(linewidth = 0.8) +
     ggplot2::scale_x_log10(labels = plain_numbers) +
     ggplot2::coord_cartesian(ylim = c(0, top)) +

@@ -31,7 +31,9 @@ summary.interpolearn_fit <- function(object, ...) {
 common_facts <- function(fit) {
   residuals <- residuals(fit)
   list(
-    nobs = nrow(fit$x), predictors = ncol(fit$x), train = sum(residuals^2) / nrow(fit$x),
+    nobs = nrow(fit$x),
+    predictors = ncol(fit$x),
+    train = sum(residuals^2) / nrow(fit$x),
     interpolates = is_interpolation(fit, residuals)
   )
 }
@@ -39,10 +41,21 @@ common_facts <- function(fit) {
 #' @export
 print.interpolearn_summary <- function(x, ...) {
   labels <- c(
-    nobs = "rows", train = "training error", loo = "leave-one-out error", gcv = "GCV error"
+    nobs = "rows",
+    train = "training error",
+    loo = "leave-one-out error",
+    gcv = "GCV error"
   )[names(x)]
   labels[is.na(labels)] <- gsub("_", " ", names(x)[is.na(labels)])
-  show <- function(v) if (isTRUE(v)) "yes" else if (isFALSE(v)) "no" else format(v, digits = 4)
+  show <- function(v) {
+    if (isTRUE(v)) {
+      "yes"
+    } else if (isFALSE(v)) {
+      "no"
+    } else {
+      format(v, digits = 4)
+    }
+  }
   values <- vapply(x, show, "")
   writeLines(c(attr(x, "title"), paste0("  ", format(labels), "  ", values)))
   invisible(x)
@@ -66,7 +79,9 @@ glance.interpolearn_fit <- function(x, ...) vctrs::new_data_frame(c(summary(x, .
 tidy.interpolearn_fit <- function(x, ...) {
   estimates <- as.matrix(coef(x, ...))
   table <- data.frame(term = rep(rownames(estimates), ncol(estimates)), estimate = c(estimates))
-  if (ncol(estimates) > 1) table$output <- rep(colnames(estimates), each = nrow(estimates))
+  if (ncol(estimates) > 1) {
+    table$output <- rep(colnames(estimates), each = nrow(estimates))
+  }
   table
 }
 

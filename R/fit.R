@@ -2,14 +2,20 @@
 # * fit_scores(fit, x, ..., job): a column of predictions for each output, at encoded rows `x`;
 # * fit_title(fit): one line that says what it is;
 # * fit_parts(fit): the type of each of its own parts, which is checked before any is read;
-# * fit_facts(fit), if it has more to say in summary() and glance().
+# * fit_facts(fit): what it adds to summary() and glance();
+# * fit_norm(fit, ...), if it has a norm.
+# fit_scores() and fit_norm() take vectors of places on a path, and answer for each in turn.
 
 # Of saved fits and curves. Raise it only together with a migration from the previous one.
 format_version <- 1L
 
 new_fit <- function(class, data, parts) {
   common <- list(
-    format = format_version, x = data$x, y = data$y, layout = data$layout, outcome = data$outcome
+    format = format_version,
+    x = data$x,
+    y = data$y,
+    layout = data$layout,
+    outcome = data$outcome
   )
   structure(c(common, parts), class = c(class, "interpolearn_fit"))
 }
@@ -18,16 +24,23 @@ fit_scores <- function(fit, x, ..., job) UseMethod("fit_scores")
 fit_title <- function(fit) UseMethod("fit_title")
 fit_parts <- function(fit) UseMethod("fit_parts")
 fit_facts <- function(fit) UseMethod("fit_facts")
+fit_norm <- function(fit, ...) UseMethod("fit_norm")
+
+#' @export
+fit_norm.default <- function(fit, ...) NA_real_
 
 check_format <- function(format, what) {
   if (identical(format, format_version)) {
     return(invisible())
   }
   if (rlang::is_scalar_integerish(format, finite = TRUE) && format > format_version) {
-    abort("fit", c(
-      "This {what} has format {format}, but this interpolearn reads format {format_version}.",
-      i = "It was saved by a newer release: upgrade interpolearn."
-    ))
+    abort(
+      "fit",
+      c(
+        "This {what} has format {format}, but this interpolearn reads format {format_version}.",
+        i = "It was saved by a newer release: upgrade interpolearn."
+      )
+    )
   }
   if (!isTRUE(all.equal(format, format_version))) {
     abort("fit", "This {what} is damaged: it has no valid format version.")
@@ -41,9 +54,13 @@ check_fit <- function(fit) {
   check_format(fit[["format"]], "fit")
   types <- c(x = "double", y = "double", layout = "list", outcome = "list", fit_parts(fit))
   wrong <- names(types)[vapply(unclass(fit)[names(types)], typeof, "") != types]
-  if (length(wrong) > 0) abort("fit", "The fit is damaged: its {.field {wrong}} cannot be read.")
+  if (length(wrong) > 0) {
+    abort("fit", "The fit is damaged: its {.field {wrong}} cannot be read.")
+  }
   check_intact(
-    is.matrix(fit$x) && is.matrix(fit$y) && nrow(fit$x) == nrow(fit$y) &&
+    is.matrix(fit$x) &&
+      is.matrix(fit$y) &&
+      nrow(fit$x) == nrow(fit$y) &&
       ncol(fit$y) == max(1, length(output_names(fit)))
   )
 }
@@ -70,17 +87,30 @@ check_intact <- function(condition) {
 #' predict(fit, iris[c(1, 51, 101), ])
 #' predict(fit, iris[c(1, 51, 101), ], type = "score")
 #' @export
-predict.interpolearn_fit <- function(object, newdata = NULL, type = c("response", "score", "prob"),
-                                     ..., threads = NULL) {
+predict.interpolearn_fit <- function(
+  object,
+  newdata = NULL,
+  type = c("response", "score", "prob"),
+  ...,
+  threads = NULL
+) {
   check_fit(object)
   classes <- is_classification(object)
-  if (classes && identical(type, "class")) type <- "response"
+  if (classes && identical(type, "class")) {
+    type <- "response"
+  }
   type <- check_choice(type, c("response", "score", "prob"))
-  if (type == "prob") check_has_probabilities(object)
+  if (type == "prob") {
+    check_has_probabilities(object)
+  }
   job <- new_job(threads, "Predicting")
   scores <- on_new_rows(object, newdata, function(x) fit_scores(object, x, ..., job = job))
   check_one_place(ncol(scores), object)
-  if (classes && type == "response") scores_to_classes(scores, object) else shape_outputs(scores, object)
+  if (classes && type == "response") {
+    scores_to_classes(scores, object)
+  } else {
+    shape_outputs(scores, object)
+  }
 }
 
 check_has_probabilities <- function(fit) {
@@ -88,7 +118,10 @@ check_has_probabilities <- function(fit) {
     abort("unsupported", "A numeric outcome has no probabilities: leave out {.arg type}.")
   }
   if (!inherits(fit, "interpolearn_averaging")) {
-    abort("unsupported", 'The scores of this fit are not probabilities: use {.code type = "score"}.')
+    abort(
+      "unsupported",
+      'The scores of this fit are not probabilities: use {.code type = "score"}.'
+    )
   }
 }
 

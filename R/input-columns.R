@@ -8,7 +8,9 @@ describe_columns <- function(data) {
     return(columns)
   }
   special <- which(!is_plain_number(data))
-  if (length(special) > 0) columns$labels <- vector("list", count)
+  if (length(special) > 0) {
+    columns$labels <- vector("list", count)
+  }
   for (j in special) {
     column <- .subset2(data, j)
     kind <- columns$kinds[j] <- column_kind(column, column_name(columns, j))
@@ -45,10 +47,13 @@ column_kind <- function(column, name) {
     intersect(c("Date", "POSIXt", "difftime"), class(column))
   }
   if (length(kind) != 1) {
-    abort("data", c(
-      "Column {.val {name}} is a {.cls {class(column)}}, which cannot be a predictor.",
-      i = "Convert it to numbers or a factor, or leave it out."
-    ))
+    abort(
+      "data",
+      c(
+        "Column {.val {name}} is a {.cls {class(column)}}, which cannot be a predictor.",
+        i = "Convert it to numbers or a factor, or leave it out."
+      )
+    )
   }
   kind
 }
@@ -65,8 +70,12 @@ occurring_levels <- function(column, name) {
 # The columns of `data`, which are in the order of `columns`, as one matrix of doubles.
 encode_columns <- function(data, columns) {
   if (is.matrix(data)) {
-    if (is.object(data)) data <- matrix(as.double(data), nrow(data), ncol(data))
-    if (!is.double(data)) storage.mode(data) <- "double"
+    if (is.object(data)) {
+      data <- matrix(as.double(data), nrow(data), ncol(data))
+    }
+    if (!is.double(data)) {
+      storage.mode(data) <- "double"
+    }
     return(data)
   }
   shape <- c(nrow(data), sum(columns$widths))
@@ -99,10 +108,16 @@ encode_column <- function(column, columns, j) {
   }
   found <- column_kind(column, name)
   if (found != kind) {
-    if (found == "factor") check_not_misread(column, name)
-    abort("data", "Column {.val {name}} is a {.cls {class(column)[1]}}, but was a {kind} in training.")
+    if (found == "factor") {
+      check_not_misread(column, name)
+    }
+    abort(
+      "data",
+      "Column {.val {name}} is a {.cls {class(column)[1]}}, but was a {kind} in training."
+    )
   }
-  switch(kind,
+  switch(
+    kind,
     matrix = {
       order <- match_columns(column, columns$labels[[j]], columns$widths[j], name)
       as.double(take_columns(unclass(column), order))
@@ -117,11 +132,14 @@ match_levels <- function(column, levels, name) {
   codes <- match(labels, levels)
   unseen <- unique(labels[is.na(codes) & !is.na(labels)])
   if (length(unseen) > 0) {
-    abort("data", c(
-      "Column {.val {name}} has {cli::qty(unseen)}{?a level/levels} not seen in training:
+    abort(
+      "data",
+      c(
+        "Column {.val {name}} has {cli::qty(unseen)}{?a level/levels} not seen in training:
        {.val {unseen}}.",
-      i = "The levels seen were {.val {levels}}."
-    ))
+        i = "The levels seen were {.val {levels}}."
+      )
+    )
   }
   codes
 }
@@ -160,9 +178,12 @@ check_training_values <- function(x, columns) {
 }
 
 abort_nonfinite <- function(column, row, value) {
-  abort("data", c(
-    "Column {.val {column}} has {format(value)} in row {row} of the training data.",
-    i = "Drop such rows first (see {.fn stats::complete.cases} and {.fn is.finite}), or impute
+  abort(
+    "data",
+    c(
+      "Column {.val {column}} has {format(value)} in row {row} of the training data.",
+      i = "Drop such rows first (see {.fn stats::complete.cases} and {.fn is.finite}), or impute
          them (see {.fn recipes::step_impute_median})."
-  ))
+    )
+  )
 }

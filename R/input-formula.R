@@ -16,11 +16,16 @@ read_formula <- function(formula, data) {
   read <- union(parsed$plain, intersect(unlist(lapply(expressions, all.vars)), names(data)))
   raw <- take_columns(data, match_columns(data, read, length(read), "data"))
   source <- list(
-    inputs = describe_columns(raw), plain = seq_along(parsed$plain), terms = parsed$terms,
+    inputs = describe_columns(raw),
+    plain = seq_along(parsed$plain),
+    terms = parsed$terms,
     expressions = lapply(expressions, fix_expression, raw)
   )
   list(
-    predictors = derive_variables(raw, source), y = y, name = name, source = source,
+    predictors = derive_variables(raw, source),
+    y = y,
+    name = name,
+    source = source,
     intercept = parsed$intercept
   )
 }
@@ -29,7 +34,9 @@ formula_data <- function(data) {
   if (is.null(data)) {
     return(data.frame())
   }
-  if (is.matrix(data) && !is.null(colnames(data))) data <- matrix_to_frame(data)
+  if (is.matrix(data) && !is.null(colnames(data))) {
+    data <- matrix_to_frame(data)
+  }
   if (rlang::is_bare_list(data) && length(unique(vapply(data, NROW, 1))) == 1) {
     data <- unnamed_frame(data)
   }
@@ -45,9 +52,16 @@ formula_data <- function(data) {
 
 # Variables outside the data that have a value for each row count as columns too.
 add_loose_variables <- function(data, variables, env, rows) {
-  loose <- mget(setdiff(variables, c(".", names(data))), env, ifnotfound = list(NULL), inherits = TRUE)
+  loose <- mget(
+    setdiff(variables, c(".", names(data))),
+    env,
+    ifnotfound = list(NULL),
+    inherits = TRUE
+  )
   loose <- Filter(function(v) !is.null(v) && !is.function(v) && NROW(v) == rows, loose)
-  if (rows == 1 && ncol(data) > 0) loose <- list()
+  if (rows == 1 && ncol(data) > 0) {
+    loose <- list()
+  }
   size <- if (ncol(data) > 0) nrow(data) else rows
   list(own = names(data), all = vctrs::new_data_frame(c(data, loose), n = size))
 }
@@ -59,16 +73,19 @@ parse_terms <- function(formula, own, available) {
   named <- all.vars(formula[[3]])
   bypass <- if (has_plain_dot(formula[[3]])) setdiff(dot, named)
   shown <- if (length(bypass) > 0) intersect(dot, named) else dot
-  if (length(bypass) > 0 && length(shown) == 0) shown <- bypass[1]
+  if (length(bypass) > 0 && length(shown) == 0) {
+    shown <- bypass[1]
+  }
   if ("." %in% named) {
-    if (length(shown) == 0) abort("data", "The training data have no predictors.")
+    if (length(shown) == 0) {
+      abort("data", "The training data have no predictors.")
+    }
     sum <- Reduce(function(a, b) call("+", a, b), lapply(shown, as.name))
     formula[[3]] <- do.call(substitute, list(formula[[3]], list(. = call("(", sum))))
   }
-  terms <- withCallingHandlers(
-    stats::terms(formula),
-    error = function(e) abort("argument", "Cannot read the formula.", parent = e)
-  )
+  terms <- withCallingHandlers(stats::terms(formula), error = function(e) {
+    abort("argument", "Cannot read the formula.", parent = e)
+  })
   if (!is.null(attr(terms, "offset"))) {
     abort("unsupported", "Offsets are not supported: subtract them from the outcome.")
   }
@@ -76,19 +93,24 @@ parse_terms <- function(formula, own, available) {
   labels <- vapply(variables, function(v) if (is.symbol(v)) as.character(v) else deparse1(v), "")
   is_column <- vapply(variables, is.symbol, NA)
   absent <- setdiff(labels[-1][is_column[-1]], available)
-  if (length(absent) > 0) abort("data", "{.arg data} lacks the column{?s} {.val {absent}}.")
+  if (length(absent) > 0) {
+    abort("data", "{.arg data} lacks the column{?s} {.val {absent}}.")
+  }
 
   factors <- attr(terms, "factors")
   members <- lapply(seq_along(attr(terms, "order")), function(k) labels[factors[, k] > 0])
   members <- Filter(function(term) !identical(term, labels[1]), members)
   used <- labels %in% unlist(members)
   plain <- union(bypass, labels[used & is_column])
-  if ("." %in% named) plain <- intersect(available, plain)
+  if ("." %in% named) {
+    plain <- intersect(available, plain)
+  }
   all <- c(plain, labels[used & !is_column])
   singles <- which(all %in% c(bypass, unlist(members[lengths(members) == 1])))
   products <- lapply(members[lengths(members) > 1], match, all)
   list(
-    plain = plain, expressions = stats::setNames(variables, labels)[used & !is_column],
+    plain = plain,
+    expressions = stats::setNames(variables, labels)[used & !is_column],
     terms = if (length(products) > 0) list(singles = singles, products = products),
     intercept = attr(terms, "intercept") == 1
   )
@@ -109,10 +131,9 @@ has_plain_dot <- function(side) {
 }
 
 evaluate_term <- function(expression, data, env = globalenv()) {
-  withCallingHandlers(
-    eval(expression, data, env),
-    error = function(e) abort("data", "Cannot compute {.code {deparse1(expression)}}.", parent = e)
-  )
+  withCallingHandlers(eval(expression, data, env), error = function(e) {
+    abort("data", "Cannot compute {.code {deparse1(expression)}}.", parent = e)
+  })
 }
 
 # Freezes what a term such as poly(x, 2) has learnt, and makes sure that nothing else in it
@@ -132,10 +153,13 @@ fix_expression <- function(expression, raw) {
   part <- tryCatch(plain(eval(fixed, vctrs::vec_slice(raw, some), globalenv())), error = identity)
   whole <- plain(if (is.matrix(value)) value[some, ] else value[some])
   if (!inherits(part, "error") && !isTRUE(all.equal(part, whole, tolerance = 1e-6))) {
-    abort("data", c(
-      "{.code {deparse1(expression)}} gives a row a value that depends on the other rows.",
-      i = "Predictions would depend on them too. Compute that column first, or use a recipe."
-    ))
+    abort(
+      "data",
+      c(
+        "{.code {deparse1(expression)}} gives a row a value that depends on the other rows.",
+        i = "Predictions would depend on them too. Compute that column first, or use a recipe."
+      )
+    )
   }
   fixed
 }

@@ -16,7 +16,9 @@ inline_locals <- function(expression, columns, env) {
     return(inline_member(expression, columns, env))
   }
   head <- expression[[1]]
-  if (is.symbol(head)) head <- portable_function(as.character(head), env)
+  if (is.symbol(head)) {
+    head <- portable_function(as.character(head), env)
+  }
   as.call(c(list(head), lapply(as.list(expression)[-1], inline_locals, columns, env)))
 }
 
@@ -47,12 +49,16 @@ detach_function <- function(fn, name = "", seen = name) {
   }
   kept <- new.env(parent = globalenv())
   for (used in setdiff(codetools::findGlobals(fn), seen)) {
-    if (!exists(used, home) || identical(get(used, home), get0(used, baseenv()))) next
+    if (!exists(used, home) || identical(get(used, home), get0(used, baseenv()))) {
+      next
+    }
     value <- get(used, home)
     kept[[used]] <- if (is.function(value)) detach_function(value, used, c(seen, used)) else value
   }
   fn <- rlang::new_function(formals(fn), rlang::zap_srcref(body(fn)), kept)
-  if (nzchar(name)) kept[[name]] <- fn
+  if (nzchar(name)) {
+    kept[[name]] <- fn
+  }
   fn
 }
 

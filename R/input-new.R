@@ -11,10 +11,13 @@ encode_new <- function(newdata, layout) {
   x <- encode_columns(predictors, layout$columns)
   if (cpp_first_nonfinite(x) > 0 && any(is.infinite(x))) {
     place <- locate_value(x, which(is.infinite(x))[1], layout$columns)
-    abort("data", c(
-      "Column {.val {place$column}} of {.arg newdata} is infinite in row {place$row}.",
-      i = "Set it to `NA` to get `NA` for that row."
-    ))
+    abort(
+      "data",
+      c(
+        "Column {.val {place$column}} of {.arg newdata} is infinite in row {place$row}.",
+        i = "Set it to `NA` to get `NA` for that row."
+      )
+    )
   }
   multiply_terms(x, layout)
 }
@@ -44,13 +47,18 @@ match_columns <- function(data, wanted, count, arg) {
   }
   found <- match(wanted, have)
   absent <- wanted[is.na(found)]
-  if (length(absent) > 0) abort("data", "{.arg {arg}} lacks the column{?s} {.val {absent}}.")
+  if (length(absent) > 0) {
+    abort("data", "{.arg {arg}} lacks the column{?s} {.val {absent}}.")
+  }
   repeated <- unique(c(wanted[duplicated(wanted)], intersect(have[duplicated(have)], wanted)))
   if (length(repeated) > 0) {
-    abort("data", c(
-      "More than one column is called {.val {repeated}}, so {.arg {arg}} cannot be matched.",
-      i = "Make the names unique, or give exactly the training columns in their order."
-    ))
+    abort(
+      "data",
+      c(
+        "More than one column is called {.val {repeated}}, so {.arg {arg}} cannot be matched.",
+        i = "Make the names unique, or give exactly the training columns in their order."
+      )
+    )
   }
   found
 }

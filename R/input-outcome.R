@@ -9,7 +9,10 @@ encode_outcome <- function(y, name, rows) {
     abort("data", "The outcome {.val {name}} must be numbers or a factor, not {describe_value(y)}.")
   }
   if (NROW(y) != rows) {
-    abort("data", "The outcome {.val {name}} has {NROW(y)} row{?s}, but the predictors have {rows}.")
+    abort(
+      "data",
+      "The outcome {.val {name}} has {NROW(y)} row{?s}, but the predictors have {rows}."
+    )
   }
   if (NCOL(y) == 1 && (is.factor(y) || is.character(y) || is.logical(y))) {
     encode_classes(y, name)
@@ -19,9 +22,13 @@ encode_outcome <- function(y, name, rows) {
 }
 
 encode_classes <- function(y, name) {
-  if (anyNA(y)) abort_nonfinite(name, which(is.na(y))[1], NA)
+  if (anyNA(y)) {
+    abort_nonfinite(name, which(is.na(y))[1], NA)
+  }
   levels <- if (is.logical(y)) c("FALSE", "TRUE") else occurring_levels(y, name)
-  if (is.factor(y)) levels <- levels(y)
+  if (is.factor(y)) {
+    levels <- levels(y)
+  }
   require_doubles(length(y) * as.double(length(levels)), "The outcome has too many classes.")
   list(
     y = indicators(match(as.character(y), levels), length(levels)),
@@ -31,11 +38,18 @@ encode_classes <- function(y, name) {
 
 encode_outputs <- function(y, name) {
   outputs <- if (NCOL(y) > 1) colnames_of(y) %||% paste0("y", seq_len(ncol(y)))
-  if (NCOL(y) == 0 || length(dim(y)) > 2) abort("data", "The outcome must be a vector or a matrix.")
+  if (NCOL(y) == 0 || length(dim(y)) > 2) {
+    abort("data", "The outcome must be a vector or a matrix.")
+  }
   parts <- if (is.data.frame(y)) y else stats::setNames(list(y), name)
   for (j in which(!vapply(parts, is.numeric, NA))) {
-    if (is.character(parts[[j]])) check_not_misread(c(parts[[j]]), names(parts)[j])
-    abort("data", "The outcome {.val {names(parts)[j]}} must be numeric, not {.cls {class(parts[[j]])}}.")
+    if (is.character(parts[[j]])) {
+      check_not_misread(c(parts[[j]]), names(parts)[j])
+    }
+    abort(
+      "data",
+      "The outcome {.val {names(parts)[j]}} must be numeric, not {.cls {class(parts[[j]])}}."
+    )
   }
   y <- matrix(as.double(if (is.data.frame(y)) unlist(y) else y), NROW(y))
   check_training_values(y, list(names = outputs %||% name, widths = rep(1L, ncol(y))))
@@ -51,16 +65,22 @@ shape_outputs <- function(values, fit) {
   if (ncol(values) == 1 && !is_classification(fit)) {
     return(values[, 1])
   }
-  if (is.null(colnames(values))) colnames(values) <- output_names(fit)
+  if (is.null(colnames(values))) {
+    colnames(values) <- output_names(fit)
+  }
   values
 }
 
-# The class with the highest score, among those that occurred in training.
+# The column with the highest score in each row, among those `seen` in training.
+best_class <- function(scores, seen) {
+  seen[max.col(scores[, seen, drop = FALSE], ties.method = "first")]
+}
+
 scores_to_classes <- function(scores, fit) {
-  seen <- which(colSums(fit$y) > 0)
   structure(
-    seen[max.col(scores[, seen, drop = FALSE], ties.method = "first")],
-    levels = fit$outcome$levels, class = c(if (fit$outcome$ordered) "ordered", "factor")
+    best_class(scores, which(colSums(fit$y) > 0)),
+    levels = fit$outcome$levels,
+    class = c(if (fit$outcome$ordered) "ordered", "factor")
   )
 }
 

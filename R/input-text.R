@@ -12,16 +12,21 @@ check_not_misread <- function(column, name) {
   number <- "^['(]?[-+]?[$ ]*[-+]?[.,]?[0-9][0-9.,' ]*([eE][-+]?[0-9]+)?"
   numeric <- grepl(paste0(number, "[ %$)-]*$"), values) |
     grepl("^[0-9]{1,4}[-/][0-9]{1,2}[-/][0-9]{1,4}([ T][0-9:.Z+-]+)?$", values)
-  if (level_per_row) numeric <- numeric | grepl(paste0(number, " ?[[:alpha:]/]{1,5}$"), values)
+  if (level_per_row) {
+    numeric <- numeric | grepl(paste0(number, " ?[[:alpha:]/]{1,5}$"), values)
+  }
   if (!any(numeric) || (mean(numeric) < 0.5 && sum(counts[numeric]) < sum(counts) / 2)) {
     return(invisible())
   }
   unreadable <- values[is.na(suppressWarnings(as.numeric(values)))]
   example <- c(unreadable, values)[1]
-  abort("data", c(
-    "Column {.val {name}} is text, but seems to hold numbers or dates, such as {.val {example}}.",
-    i = "The likely cause is a decimal comma, a unit, or a word for missing values: see {.arg dec}
+  abort(
+    "data",
+    c(
+      "Column {.val {name}} is text, but seems to hold numbers or dates, such as {.val {example}}.",
+      i = "The likely cause is a decimal comma, a unit, or a word for missing values: see {.arg dec}
          and {.arg na.strings} in {.fn read.csv}, or convert the column.",
-    i = "If these are categories, make it a factor whose levels repeat or are words."
-  ))
+      i = "If these are categories, make it a factor whose levels repeat or are words."
+    )
+  )
 }

@@ -36,21 +36,33 @@ NULL
 training_data <- function(x, y, ..., formula, data) {
   check_no_dots(...)
   if (!missing(formula)) {
-    if (!missing(x) && !missing(data)) abort("argument", "Give {.arg x} or {.arg formula}, not both.")
-    if (!missing(x)) data <- x
+    if (!missing(x) && !missing(data)) {
+      abort("argument", "Give {.arg x} or {.arg formula}, not both.")
+    }
+    if (!missing(x)) {
+      data <- x
+    }
     x <- formula
   } else if (missing(x)) {
     abort("argument", "Give the data as {.code (x, y)} or {.code (formula, data)}.")
   }
   if (!inherits(x, c("formula", "recipe"))) {
-    if (!missing(data)) abort("argument", "{.arg data} goes with a formula or a recipe.")
-    if (missing(y)) abort("argument", "The outcome {.arg y} is missing.")
+    if (!missing(data)) {
+      abort("argument", "{.arg data} goes with a formula or a recipe.")
+    }
+    if (missing(y)) {
+      abort("argument", "The outcome {.arg y} is missing.")
+    }
     return(encode_training(list(predictors = as_predictors(x, "x"), y = y, name = "y")))
   }
   if (!missing(y) && !missing(data)) {
     abort("argument", "Give the data once, and name the arguments that follow it.")
   }
-  data <- if (!missing(data)) data else if (!missing(y)) y
+  data <- if (!missing(data)) {
+    data
+  } else if (!missing(y)) {
+    y
+  }
   encode_training(if (inherits(x, "recipe")) read_recipe(x, data) else read_formula(x, data))
 }
 
@@ -58,14 +70,24 @@ training_data <- function(x, y, ..., formula, data) {
 # derives the predictors from raw data.
 encode_training <- function(parts) {
   predictors <- parts$predictors
-  if (nrow(predictors) == 0) abort("data", "The training data have no rows.")
-  if (ncol(predictors) == 0) abort("data", "The training data have no predictors.")
+  if (nrow(predictors) == 0) {
+    abort("data", "The training data have no rows.")
+  }
+  if (ncol(predictors) == 0) {
+    abort("data", "The training data have no predictors.")
+  }
   layout <- list(columns = describe_columns(predictors), source = parts$source)
   x <- encode_columns(predictors, layout$columns)
   check_training_values(x, layout$columns)
   x <- multiply_terms(x, layout)
   outcome <- encode_outcome(parts$y, parts$name, nrow(x))
-  list(x = x, y = outcome$y, layout = layout, outcome = outcome$outcome, intercept = parts$intercept)
+  list(
+    x = x,
+    y = outcome$y,
+    layout = layout,
+    outcome = outcome$outcome,
+    intercept = parts$intercept
+  )
 }
 
 # A numeric matrix or a data frame, from anything that can stand for one.
@@ -77,7 +99,9 @@ as_predictors <- function(x, arg) {
     require_doubles(prod(dim(x)), "A sparse matrix is fitted as a dense one: use fewer columns.")
     x <- as.matrix(x)
   }
-  if (inherits(x, "POSIXlt")) x <- as.POSIXct(x)
+  if (inherits(x, "POSIXlt")) {
+    x <- as.POSIXct(x)
+  }
   if (is.null(x) || !is.atomic(x) || length(dim(x)) > 2) {
     abort("data", "{.arg {arg}} must be a matrix, data frame or vector, not {describe_value(x)}.")
   }

@@ -18,7 +18,7 @@
 #' * A fit is plain R data with a format version. It holds its training data, and nothing else
 #'   from the place where it was made; save it with [saveRDS()].
 #' * Errors have the class `interpolearn_error`, and one of `interpolearn_error_argument`,
-#'   `_data`, `_fit`, `_memory` or `_unsupported`.
+#'   `_data`, `_fit`, `_memory`, `_learner`, `_checkpoint` or `_unsupported`.
 #'
 #' @section Options:
 #' * `interpolearn.threads`: the default of every `threads` argument. If it is not set,

@@ -48,11 +48,14 @@ progress_reporter <- function(label, steps, frame) {
       }
       bar <<- cli::cli_progress_bar(
         label,
-        total = steps, format = if (is.na(steps)) "{cli::pb_spin} {cli::pb_name}",
-        current = FALSE, auto_terminate = FALSE, .envir = frame
+        total = steps,
+        format = if (is.na(steps)) "{cli::pb_spin} {cli::pb_name}",
+        current = FALSE,
+        auto_terminate = FALSE,
+        .envir = frame
       )
     }
-    cli::cli_progress_update(set = done, id = bar, force = opening, .envir = frame)
+    cli::cli_progress_update(set = floor(done), id = bar, force = opening, .envir = frame)
   }
 }
 

@@ -47,21 +47,42 @@
 #' coef(fit)
 #' autoplot(fit)
 #' @export
-fit_linear <- function(x, y, lambda = 0, intercept = TRUE, standardize = FALSE, ..., threads = NULL) {
+fit_linear <- function(
+  x,
+  y,
+  lambda = 0,
+  intercept = TRUE,
+  standardize = FALSE,
+  ...,
+  threads = NULL
+) {
   data <- training_data(x, y, ...)
   settings <- list(
     intercept = settle_intercept(data, intercept, !missing(intercept)),
     standardize = check_flag(standardize)
   )
   lambda <- check_lambda(lambda)
-  if (length(lambda) != 1) check_can_leave_out(nrow(data$x))
+  if (length(lambda) != 1) {
+    check_can_leave_out(nrow(data$x))
+  }
   core <- cpp_linear_fit(data$x, data$y, lambda, settings, new_job(threads, "Fitting"))
   path <- if (length(core$lambda) > 1) ridge_path(core, ncol(data$y))
-  new_fit("interpolearn_linear", data, list(
-    settings = settings, lambda = chosen_lambda(core$lambda, path), path = path,
-    lambdas = core$lambda, centre = core$centre, slopes = core$coefficients, levels = core$levels
-  ))
+  new_fit(
+    "interpolearn_linear",
+    data,
+    list(
+      settings = settings,
+      lambda = chosen_lambda(core$lambda, path),
+      path = path,
+      lambdas = core$lambda,
+      centre = core$centre,
+      slopes = core$coefficients,
+      levels = core$levels
+    )
+  )
 }
+
+class(fit_linear) <- c("interpolearn_learner_linear", "interpolearn_learner", "function")
 
 # Ascending and distinct; empty for "loo".
 check_lambda <- function(lambda) {
@@ -78,24 +99,34 @@ check_can_leave_out <- function(rows) {
 }
 
 ridge_path <- function(core, outputs) {
-  norm <- sqrt(colSums(matrix(colSums(core$coefficients^2), outputs)))
-  data.frame(lambda = core$lambda, core$path, norm = norm)
+  data.frame(lambda = core$lambda, core$path, norm = path_norms(core$coefficients, outputs))
 }
 
-chosen_lambda <- function(lambdas, path) if (is.null(path)) lambdas else lambdas[which.min(path$loo)]
+path_norms <- function(coefficients, outputs) {
+  sqrt(colSums(matrix(colSums(coefficients^2), outputs)))
+}
+
+chosen_lambda <- function(lambdas, path) {
+  if (is.null(path)) lambdas else lambdas[which.min(path$loo)]
+}
 
 #' @export
 fit_parts.interpolearn_linear <- function(fit) {
   c(
-    settings = "list", lambda = "double", lambdas = "double", centre = "double",
-    slopes = "double", levels = "double"
+    settings = "list",
+    lambda = "double",
+    lambdas = "double",
+    centre = "double",
+    slopes = "double",
+    levels = "double"
   )
 }
 
 #' @export
 fit_title.interpolearn_linear <- function(fit) {
   paste0(
-    if (fit$lambda == 0) "Minimum-norm least squares" else "Ridge regression", describe_penalty(fit)
+    if (fit$lambda == 0) "Minimum-norm least squares" else "Ridge regression",
+    describe_penalty(fit)
   )
 }
 
@@ -117,13 +148,15 @@ linear_model_at <- function(fit, lambda, job) {
   outputs <- ncol(fit$y)
   check_intact(
     identical(dim(model$coefficients), c(ncol(fit$x), outputs * length(model$lambda))) &&
-      length(model$levels) == ncol(model$coefficients) && length(fit$centre) == ncol(fit$x)
+      length(model$levels) == ncol(model$coefficients) &&
+      length(fit$centre) == ncol(fit$x)
   )
   columns <- rep((match(lambda, model$lambda) - 1) * outputs, each = outputs) + seq_len(outputs)
   slopes <- model$coefficients[, columns, drop = FALSE]
   check_intact(!anyNA(slopes) && !anyNA(model$levels) && !anyNA(fit$centre))
   list(
-    slopes = slopes, levels = model$levels[columns],
+    slopes = slopes,
+    levels = model$levels[columns],
     names = if (length(lambda) > 1 && outputs == 1) as.character(signif(lambda, 6))
   )
 }
@@ -132,9 +165,15 @@ linear_model_at <- function(fit, lambda, job) {
 fit_scores.interpolearn_linear <- function(fit, x, lambda = NULL, ..., job) {
   check_no_dots(...)
   model <- linear_model_at(fit, lambda, job)
-  scores <- cpp_centred_product(x, fit$centre, model$slopes, job) + rep(model$levels, each = nrow(x))
+  scores <- cpp_centred_product(x, fit$centre, model$slopes, job) +
+    rep(model$levels, each = nrow(x))
   colnames(scores) <- model$names
   scores
+}
+
+#' @export
+fit_norm.interpolearn_linear <- function(fit, lambda = NULL, ...) {
+  path_norms(linear_model_at(fit, lambda, new_job())$slopes, ncol(fit$y))
 }
 
 #' @param object A fit from `fit_linear()`.
@@ -149,7 +188,11 @@ coef.interpolearn_linear <- function(object, lambda = NULL, ...) {
   coefficients <- rbind(intercepts, model$slopes)
   terms <- c(if (object$settings$intercept) "(Intercept)", design_names(object$layout))
   dimnames(coefficients) <- list(terms, model$names)
-  if (ncol(coefficients) > 1) shape_outputs(coefficients, object) else stats::setNames(c(coefficients), terms)
+  if (ncol(coefficients) > 1) {
+    shape_outputs(coefficients, object)
+  } else {
+    stats::setNames(c(coefficients), terms)
+  }
 }
 
 one_lambda <- function(fit, lambda) check_number(lambda %||% fit$lambda, 0, arg = "lambda")
@@ -171,8 +214,13 @@ smoother_trace.interpolearn_linear <- function(fit, ...) {
 }
 
 #' @export
-smoother_weights.interpolearn_linear <- function(fit, newdata = NULL, lambda = NULL, ...,
-                                                 threads = NULL) {
+smoother_weights.interpolearn_linear <- function(
+  fit,
+  newdata = NULL,
+  lambda = NULL,
+  ...,
+  threads = NULL
+) {
   check_no_dots(...)
   lambda <- one_lambda(fit, lambda)
   job <- new_job(threads)
@@ -183,9 +231,13 @@ smoother_weights.interpolearn_linear <- function(fit, newdata = NULL, lambda = N
 fit_facts.interpolearn_linear <- function(fit) {
   job <- new_job()
   errors <- as.list(linear_leave_one_out(fit)$path[1, c("effective_parameters", "loo", "gcv")])
-  if (nrow(fit$x) < 2) errors[c("loo", "gcv")] <- NA_real_
+  if (nrow(fit$x) < 2) {
+    errors[c("loo", "gcv")] <- NA_real_
+  }
   c(
-    list(lambda = fit$lambda), cpp_linear_conditioning(fit$x, fit$settings, job),
-    list(norm = sqrt(sum(linear_model_at(fit, NULL, job)$slopes^2))), errors
+    list(lambda = fit$lambda),
+    cpp_linear_conditioning(fit$x, fit$settings, job),
+    list(norm = fit_norm(fit)),
+    errors
   )
 }

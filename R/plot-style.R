@@ -19,24 +19,36 @@ style_interpolearn <- function(base_size = 14) {
 }
 
 plot_theme <- function(base_size = 14) {
-  ggplot2::theme_minimal(base_size) + ggplot2::theme(
-    plot.background = ggplot2::element_rect(fill = "white", colour = NA),
-    panel.grid.minor = ggplot2::element_blank(),
-    panel.grid.major = ggplot2::element_line(colour = "grey92"),
-    panel.spacing = ggplot2::unit(1.2, "lines"),
-    plot.title.position = "plot",
-    plot.subtitle = ggplot2::element_text(colour = "grey30", size = ggplot2::rel(0.9)),
-    plot.caption = ggplot2::element_text(colour = "grey30"),
-    strip.text = ggplot2::element_text(size = ggplot2::rel(0.95)),
-    legend.position = "bottom",
-    legend.box = "vertical",
-    legend.margin = ggplot2::margin(),
-    legend.spacing.y = ggplot2::unit(2, "pt")
-  )
+  ggplot2::theme_minimal(base_size) +
+    ggplot2::theme(
+      plot.background = ggplot2::element_rect(fill = "white", colour = NA),
+      panel.grid.minor = ggplot2::element_blank(),
+      panel.grid.major = ggplot2::element_line(colour = "grey92"),
+      panel.spacing = ggplot2::unit(1.2, "lines"),
+      plot.title.position = "plot",
+      plot.subtitle = ggplot2::element_text(colour = "grey30", size = ggplot2::rel(0.9)),
+      plot.caption = ggplot2::element_text(colour = "grey30"),
+      strip.text = ggplot2::element_text(size = ggplot2::rel(0.95)),
+      legend.position = "bottom",
+      legend.key.width = ggplot2::unit(2.2, "lines"),
+      plot.margin = ggplot2::margin(8, 16, 6, 6),
+      legend.box = "vertical",
+      legend.margin = ggplot2::margin(),
+      legend.spacing.y = ggplot2::unit(2, "pt")
+    )
 }
 
 group_colours <- function(n) {
-  okabe_ito <- c("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "black", "grey55")
+  okabe_ito <- c(
+    "#0072B2",
+    "#D55E00",
+    "#009E73",
+    "#CC79A7",
+    "#E69F00",
+    "#56B4E9",
+    "black",
+    "grey55"
+  )
   if (n <= length(okabe_ito)) okabe_ito[seq_len(n)] else grDevices::hcl.colors(n, "viridis")
 }
 

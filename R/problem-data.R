@@ -16,10 +16,15 @@
 #' @export
 problem_data <- function(x, y, n = NULL, p = NULL, ...) {
   data <- training_data(x, y, ...)
-  if (nrow(data$x) < 2) abort("data", "The data need a row to train on and a row to test on.")
+  if (nrow(data$x) < 2) {
+    abort("data", "The data need a row to train on and a row to test on.")
+  }
   new_problem(
-    "interpolearn_problem_data", list(n = n, p = p %||% ncol(data$x)),
-    data = data, variance = sum(apply(data$y, 2, stats::var)), required = c("n", "p"),
+    "interpolearn_problem_data",
+    list(n = n, p = p %||% ncol(data$x)),
+    data = data,
+    variance = sum(apply(data$y, 2, stats::var)),
+    required = c("n", "p"),
     title = sprintf("Data with %d rows and %d predictors", nrow(data$x), ncol(data$x))
   )
 }
@@ -27,24 +32,33 @@ problem_data <- function(x, y, n = NULL, p = NULL, ...) {
 #' @export
 check_arguments.interpolearn_problem_data <- function(problem, arguments) {
   size <- dim(problem$data$x)
-  if (is.numeric(arguments$n) && isTRUE(arguments$n >= size[1])) {
-    abort("argument", "{.arg n} is {arguments$n}, which leaves none of the {size[1]} rows to test on.")
+  if (is.numeric(arguments[["n"]]) && isTRUE(arguments[["n"]] >= size[1])) {
+    abort(
+      "argument",
+      "{.arg n} is {arguments$n}, which leaves none of the {size[1]} rows to test on."
+    )
   }
-  check_each(arguments, n = check_count, p = function(x, arg) check_count(x, max = size[2], arg = arg))
+  check_each(arguments, n = check_count, p = function(x, arg) {
+    check_count(x, max = size[2], arg = arg)
+  })
 }
 
 #' @export
-draw_sample.interpolearn_problem_data <- function(problem, arguments, key, replicate) {
+null_risk.interpolearn_problem_data <- function(problem, arguments) problem$variance
+
+#' @export
+sampler.interpolearn_problem_data <- function(problem, arguments) {
   data <- problem$data
-  orders <- cpp_draw_orders(nrow(data$x), ncol(data$x), key, replicate)
-  columns <- sort(orders$columns[seq_len(arguments$p)])
-  names <- list(NULL, design_names(data$layout)[columns])
-  part <- function(rows) {
-    list(
-      x = `dimnames<-`(data$x[rows, columns, drop = FALSE], names),
-      y = vctrs::vec_slice(training_outcome(data), rows)
-    )
+  names <- design_names(data$layout)
+  outcome <- training_outcome(data)
+  function(key, replicate, test_size) {
+    orders <- cpp_draw_orders(nrow(data$x), ncol(data$x), key, replicate)
+    columns <- sort(orders$columns[seq_len(arguments$p)])
+    part <- function(rows) {
+      x <- `dimnames<-`(data$x[rows, columns, drop = FALSE], list(NULL, names[columns]))
+      list(x = x, y = vctrs::vec_slice(outcome, rows))
+    }
+    train <- seq_len(arguments$n)
+    list(train = part(orders$rows[train]), test = part(orders$rows[-train]), unexplained = 0)
   }
-  train <- seq_len(arguments$n)
-  c(part(orders$rows[train]), stats::setNames(part(orders$rows[-train]), c("x_test", "y_test")))
 }

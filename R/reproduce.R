@@ -31,13 +31,17 @@ reproduce <- function(id = NULL, ...) {
   structure(result, about = as.list(index[index$id == id, ]), class = "interpolearn_reproduction")
 }
 
-theorem_file <- function(name) system.file("theorems", name, package = "interpolearn", mustWork = TRUE)
+theorem_file <- function(name) {
+  system.file("theorems", name, package = "interpolearn", mustWork = TRUE)
+}
 
 # What a script can see: the exports of these packages, whatever the user has attached or defined.
 script_imports <- function() {
   imports <- new.env(parent = baseenv())
   for (package in c("utils", "stats", "ggplot2", "interpolearn")) {
-    for (name in getNamespaceExports(package)) imports[[name]] <- getExportedValue(package, name)
+    for (name in getNamespaceExports(package)) {
+      imports[[name]] <- getExportedValue(package, name)
+    }
   }
   imports
 }
@@ -45,10 +49,13 @@ script_imports <- function() {
 change_settings <- function(settings, changes, id) {
   unknown <- setdiff(rlang::names2(changes), names(settings))
   if (length(unknown) > 0) {
-    abort("argument", c(
-      "{.val {id}} has no setting called {.val {unknown}}.",
-      i = "Its settings are {.arg {names(settings)}}."
-    ))
+    abort(
+      "argument",
+      c(
+        "{.val {id}} has no setting called {.val {unknown}}.",
+        i = "Its settings are {.arg {names(settings)}}."
+      )
+    )
   }
   settings[names(changes)] <- Map(check_numbers, changes, arg = names(changes))
   settings
@@ -62,8 +69,17 @@ print.interpolearn_reproduction <- function(x, ...) {
   writeLines(c(
     paste0(about$result, " (", about$source, ")"),
     paste0(
-      ifelse(checks$holds, "  holds  ", "  FAILS  "), checks$quantity, ": ", number(checks$observed),
-      " ", checks$relation, " ", number(checks$theory), " (tolerance ", number(checks$tolerance), ")"
+      ifelse(checks$holds, "  holds  ", "  FAILS  "),
+      checks$quantity,
+      ": ",
+      number(checks$observed),
+      " ",
+      checks$relation,
+      " ",
+      number(checks$theory),
+      " (tolerance ",
+      number(checks$tolerance),
+      ")"
     ),
     sprintf("%d of %d checks hold.", sum(checks$holds), nrow(checks))
   ))
@@ -85,15 +101,25 @@ print.interpolearn_reproduction <- function(x, ...) {
 #' draws <- rnorm(1000)^2
 #' theory_check("Mean of a chi-square", 1, mean(draws), 4 * sd(draws) / sqrt(1000))
 #' @export
-theory_check <- function(quantity, theory, observed, tolerance = 0,
-                         relation = c("equals", "differs from", "is at most", "is at least")) {
+theory_check <- function(
+  quantity,
+  theory,
+  observed,
+  tolerance = 0,
+  relation = c("equals", "differs from", "is at most", "is at least")
+) {
   relation <- check_choice(relation, c("equals", "differs from", "is at most", "is at least"))
-  if (!is.character(quantity)) abort("argument", "{.arg quantity} must be text.")
+  if (!is.character(quantity)) {
+    abort("argument", "{.arg quantity} must be text.")
+  }
   numbers <- list(theory = theory, observed = observed, tolerance = tolerance)
-  for (name in names(Filter(Negate(is.numeric), numbers))) check_numbers(numbers[[name]], arg = name)
+  for (name in names(Filter(Negate(is.numeric), numbers))) {
+    check_numbers(numbers[[name]], arg = name)
+  }
   checks <- do.call(recycle, c(list(quantity = quantity), lapply(numbers, as.double)))
   gap <- checks$observed - checks$theory
-  holds <- switch(relation,
+  holds <- switch(
+    relation,
     "equals" = abs(gap) <= checks$tolerance,
     "differs from" = abs(gap) > checks$tolerance,
     "is at most" = gap <= checks$tolerance,

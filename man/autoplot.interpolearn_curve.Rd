@@ -5,7 +5,13 @@
 \alias{plot.interpolearn_curve}
 \title{Plot a risk curve}
 \usage{
-\method{autoplot}{interpolearn_curve}(object, split = FALSE, scale = c("auto", "linear", "log"), ...)
+\method{autoplot}{interpolearn_curve}(
+  object,
+  split = FALSE,
+  measure = "risk",
+  scale = c("auto", "linear", "log"),
+  ...
+)
 
 \method{plot}{interpolearn_curve}(x, ...)
 }
@@ -13,6 +19,9 @@
 \item{object, x}{A curve from \code{\link[=risk_curve]{risk_curve()}}, or some of its rows.}
 
 \item{split}{\code{TRUE} or \code{FALSE}: whether to show the bias and the variance too.}
+
+\item{measure}{Strings: which of \code{"risk"}, \code{"error"}, \code{"train"}, \code{"norm"}, \code{"bias"} and \code{"variance"} to
+draw. Each gets a panel.}
 
 \item{scale}{A string, for the vertical axis: \code{"linear"}, \code{"log"} or \code{"auto"}. So that both
 descents and the peak can be read, \code{"auto"} compresses the axis above about twice the null risk,
@@ -26,12 +35,13 @@ A ggplot; \code{plot()} draws it too.
 \description{
 Points are the simulation, with two standard errors, and a line is the theory. Where the mean has
 no standard error, the point is hollow and shows the median, with the band from the 10\% to the
-90\% quantile. The dashed line is the interpolation threshold, and the dotted one is the risk of
+90\% quantile. The vertical line is the interpolation threshold, and the dotted one is the risk of
 ignoring the predictors.
 }
 \details{
-The numeric swept argument with the most values goes along the axis. The next gives colours, and
-any others give facets.
+The numeric swept argument with the most values goes along the axis, or all of them if \code{over} was a
+data frame. The learner, or else the next argument, gives colours, and any others give facets. The
+legend says whether the theory is exact or asymptotic.
 }
 \examples{
 curve <- risk_curve(problem_linear(n = 50, signal = 5), over = list(p = seq(5, 200, by = 5)))

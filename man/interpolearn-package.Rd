@@ -26,7 +26,7 @@ is ever added.
 \item A fit is plain R data with a format version. It holds its training data, and nothing else
 from the place where it was made; save it with \code{\link[=saveRDS]{saveRDS()}}.
 \item Errors have the class \code{interpolearn_error}, and one of \code{interpolearn_error_argument},
-\verb{_data}, \verb{_fit}, \verb{_memory} or \verb{_unsupported}.
+\verb{_data}, \verb{_fit}, \verb{_memory}, \verb{_learner}, \verb{_checkpoint} or \verb{_unsupported}.
 }
 }
 

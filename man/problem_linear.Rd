@@ -4,24 +4,54 @@
 \alias{problem_linear}
 \title{A simulated linear model}
 \usage{
-problem_linear(n = NULL, p = NULL, signal = 1, noise = 1, design = "gaussian")
+problem_linear(
+  n = NULL,
+  p = NULL,
+  signal = 1,
+  noise = 1,
+  design = "gaussian",
+  covariance = NULL,
+  theta = NULL,
+  explained = 1,
+  df = 5
+)
 }
 \arguments{
-\item{n, p}{Whole numbers: the rows and the predictors. Leave out one that \code{\link[=risk_curve]{risk_curve()}} sweeps.}
+\item{n, p}{Whole numbers: the rows and the predictors. Leave out one that \code{\link[=risk_curve]{risk_curve()}} sweeps. By
+default \code{p} is the size of \code{theta} or \code{covariance}.}
 
-\item{signal}{A number: the squared norm of \code{theta}, at every \code{p}.}
+\item{signal}{A number: the squared norm of \code{theta}, at every \code{p}. A given \code{theta} is rescaled only
+if this is given too.}
 
 \item{noise}{A number: the variance of the noise.}
 
-\item{design}{A string: \code{"gaussian"}, or \code{"rademacher"} for entries of -1 and 1.}
+\item{design}{A string: \code{"gaussian"}; \code{"rademacher"}, for entries of -1 and 1; or \code{"t"}, for
+Student's heavy tails, scaled to variance 1.}
+
+\item{covariance}{\code{NULL} for the identity, a vector of variances (the eigenvalues), a matrix, or a
+function of p that gives either, such as \code{\link[=covariance_spiked]{covariance_spiked()}}. A smaller \code{p} takes the leading
+part.}
+
+\item{theta}{\code{NULL} for equal coefficients, a vector, or a function of p that gives one. With a
+smaller \code{p}, the remaining features exist but are not observed.}
+
+\item{explained}{A number from 0 to 1, or a function of \code{gamma = p / n}: the share of the signal
+that is in the predictors. The rest is in independent features that are not observed.}
+
+\item{df}{A number above 2: the degrees of freedom of \code{design = "t"}.}
 }
 \value{
 A problem, for \code{\link[=risk_curve]{risk_curve()}} and \link[=simulate.interpolearn_problem]{simulate()}.
 }
 \description{
-\eqn{y = x'\theta + \epsilon}{y = x'theta + e}, with independent predictors of mean 0 and
-variance 1, Gaussian noise, and the signal spread evenly over the p coefficients.
+\eqn{y = x'\theta + \epsilon}{y = x'theta + e}, with Gaussian noise. Each row is a root of the
+covariance times independent entries of mean 0 and variance 1.
+}
+\details{
+Signal that the p predictors do not carry, through \code{explained} or a longer \code{theta}, is counted in
+the risk and the bias, and reaches the outcome as further Gaussian noise.
 }
 \examples{
 problem_linear(n = 100, signal = 5)
+problem_linear(n = 50, p = 500, covariance = covariance_spiked(5), theta = \(p) as.numeric(1:p == 1))
 }

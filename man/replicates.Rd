@@ -11,7 +11,8 @@ replicates(curve)
 }
 \value{
 A data frame with a row for each setting and replicate: the swept columns, \code{replicate},
-\code{risk}, and whichever of \code{bias}, \code{variance}, \code{train}, \code{norm} and \code{error} were measured.
+\code{risk}, and whichever of \code{bias}, \code{variance}, \code{train}, \code{norm} and \code{error} were measured. If
+any fit failed, \code{failure} has its message.
 }
 \description{
 Every replicate of a curve

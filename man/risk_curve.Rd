@@ -4,21 +4,42 @@
 \alias{risk_curve}
 \title{The risk of a learner along a sweep}
 \usage{
-risk_curve(problem, learner = fit_linear, over, ..., reps = 20, threads = NULL)
+risk_curve(
+  problem,
+  learner = fit_linear,
+  over,
+  ...,
+  reps = 20,
+  sampler = c("design", "bidiagonal"),
+  checkpoint = NULL,
+  test_size = 1000,
+  threads = NULL
+)
 }
 \arguments{
-\item{problem}{A problem, from \code{\link[=problem_linear]{problem_linear()}} or \code{\link[=problem_data]{problem_data()}}.}
+\item{problem}{A problem, from \code{\link[=problem_linear]{problem_linear()}}, \code{\link[=problem_regression]{problem_regression()}},
+\code{\link[=problem_classification]{problem_classification()}}, \code{\link[=problem_generator]{problem_generator()}} or \code{\link[=problem_data]{problem_data()}}.}
 
-\item{learner}{A function: \code{\link[=fit_linear]{fit_linear()}}.}
+\item{learner}{A function.}
 
-\item{over}{A named list of values for arguments of the problem or the learner, such as \code{p}, \code{n}
-and \code{lambda}. They are crossed.}
+\item{over}{A named list of values for arguments of the problem or the learner, which are crossed;
+or a data frame of settings, taken in order. A name that both have is the problem's. Put values
+that are not single numbers or strings in a list, whose names label them.}
 
 \item{...}{The learner's fixed arguments.}
 
 \item{reps}{A whole number of replicates.}
 
-\item{threads}{A whole number; see \link{interpolearn-package} for the default.}
+\item{sampler}{A string. \code{"design"} draws the data. \code{"bidiagonal"}, for \code{\link[=fit_linear]{fit_linear()}} on an
+isotropic Gaussian problem, draws the exact risk from its law without making a design, in time and
+memory proportional to \code{min(n, p)}.}
+
+\item{checkpoint}{\code{NULL}, or the path of a folder.}
+
+\item{test_size}{A whole number of test rows, for a simulated problem.}
+
+\item{threads}{A whole number; see \link{interpolearn-package} for the default. The workers of a future
+plan use one each, unless it is given.}
 }
 \value{
 A data frame with a row for each setting: the swept columns, then
@@ -28,26 +49,57 @@ on a simulated problem, and the test mean squared error on data.
 \item \code{bias} (squared) and \code{variance}, which add up to the risk.
 \item \code{train}, the training mean squared error.
 \item \code{norm}, of the coefficients (the root of its expected square, where noise is integrated out).
-\item \code{theory}, the risk by \code{\link[=risk_wishart]{risk_wishart()}}.
+\item \code{theory}, the risk by a formula that applies to this very problem and learner.
+\item \code{error}, the test error rate, for classes; and \code{failed}, a count, if any fit did.
 }
 
-A column is \code{NA} where it has no meaning. See \code{\link[=replicates]{replicates()}} for every draw, and
-\link[=autoplot.interpolearn_curve]{autoplot()} for the figure.
+A column is \code{NA} where it has no meaning. See \code{\link[=replicates]{replicates()}} for every draw,
+\link[=autoplot.interpolearn_curve]{autoplot()} for the figure, and
+\link[=rbind.interpolearn_curve]{rbind()} to compare learners.
 }
 \description{
 Draws \code{reps} data sets from a problem, and measures the learner on each at every setting of
-\code{over}. All settings of a replicate share its data.
+\code{over}. All settings of a replicate share its data. See \code{vignette("simulation")}.
 }
-\details{
-A replicate's whole curve is computed in one pass, and replicates run in parallel. On
-\code{\link[=problem_linear]{problem_linear()}} the noise is integrated out, so that each replicate gives the exact bias and
-variance for its design, and the learner has no intercept.
+\section{Learners}{
 
-With no penalty, the risk has no finite variance when p is within 3 of the interpolation
+A learner is any function of \verb{(x, y, ...)}. It returns something with a \code{predict()} method, or a
+function of new rows. For classes it may predict labels, a matrix of scores, or the probability of
+the second of two classes. A simulated problem passes the lectures' settings (\code{intercept = FALSE},
+\code{domain = c(0, 1)}, \code{empty = 0}) to a learner that has arguments of those names.
+
+This package's learners compute a whole path from one fit wherever they can. A fit that fails is
+counted and left out of the means, with a warning; if all fail, that is an error.
+}
+
+\section{Bias and variance}{
+
+For \code{\link[=fit_linear]{fit_linear()}} on \code{\link[=problem_linear]{problem_linear()}}, the noise is integrated out, and each replicate gives the
+exact bias and variance \emph{given its design}, as the theory of linear models does. There \code{lambda} may
+also be \code{"optimal"}: the \code{gamma * noise / signal} of \code{\link[=risk_asymptotic]{risk_asymptotic()}}.
+
+Otherwise the bias is that of the mean prediction over the replicates, so the randomness of the
+design counts as variance. Each replicate's risk is measured on \code{test_size} fresh rows, and half as
+many shared rows decide how the risk divides.
+
+With no penalty, a linear fit's risk has no finite variance when p is within 3 of the interpolation
 threshold, and no finite mean within 1. There \code{se} is \code{NA}, and \code{median} is the column to read.
 }
+
+\section{Long runs}{
+
+Under a \code{\link[future:plan]{future::plan()}} the replicates go to its workers, with identical results. With a
+\code{checkpoint}, finished replicates are saved as they come. The same call then resumes, with the seed
+that it started with, and a larger \code{reps} extends it. Any other call on that folder is refused; that
+includes a change to the code of your functions, or to a variable that they read.
+}
+
 \examples{
 curve <- risk_curve(problem_linear(n = 50, signal = 5), over = list(p = seq(5, 200, by = 5)))
 head(curve)
 autoplot(curve)
+
+spline <- function(x, y, df) lm(y ~ splines::ns(x, df))
+wave <- problem_regression(n = 50, f = \(x) sin(8 * x), noise = 0.2)
+risk_curve(wave, spline, over = list(df = c(2, 5, 15)), reps = 10)
 }

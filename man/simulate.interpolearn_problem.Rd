@@ -9,16 +9,17 @@
 \arguments{
 \item{object}{A problem, such as \code{\link[=problem_linear]{problem_linear()}}.}
 
-\item{nsim}{A whole number of independent data sets.}
+\item{nsim}{A whole number of independent data sets. They are the first replicates of a
+\code{\link[=risk_curve]{risk_curve()}} made from the same seed.}
 
 \item{seed}{A number to seed this call alone, or \code{NULL} to follow \code{\link[=set.seed]{set.seed()}}.}
 
 \item{..., n}{Arguments of the problem to set or change, such as \code{p = 50}.}
 }
 \value{
-A list of \code{x} and \code{y}; for \code{nsim > 1}, a list of those. A simulated problem adds the
-noiseless \code{mean}, and a linear one \code{theta}. A problem on data adds the other rows, as \code{x_test}
-and \code{y_test}.
+A list of \code{x} and \code{y}; for \code{nsim > 1}, a list of those. A simulated problem adds the \code{mean}
+of y given x (for classes, their probabilities), and a linear one \code{theta}. A problem on data adds
+the other rows, as \code{x_test} and \code{y_test}.
 }
 \description{
 Draw training data from a problem

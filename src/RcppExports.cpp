@@ -11,6 +11,29 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_spectrum
+Rcpp::List cpp_spectrum(const Rcpp::NumericMatrix& a, const Rcpp::NumericMatrix& b, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_spectrum(SEXP aSEXP, SEXP bSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type a(aSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type b(bSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_spectrum(a, b, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_cholesky
+Rcpp::NumericMatrix cpp_cholesky(const Rcpp::NumericMatrix& a, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_cholesky(SEXP aSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type a(aSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_cholesky(a, job));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_linear_fit
 Rcpp::List cpp_linear_fit(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, const Rcpp::NumericVector& lambda, const Rcpp::List& settings, const Rcpp::List& job);
 RcppExport SEXP _interpolearn_cpp_linear_fit(SEXP xSEXP, SEXP ySEXP, SEXP lambdaSEXP, SEXP settingsSEXP, SEXP jobSEXP) {
@@ -79,17 +102,17 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_simulated_curve
-Rcpp::NumericMatrix cpp_simulated_curve(const Rcpp::List& settings, const std::string& design, const Rcpp::NumericVector& theta, const Rcpp::NumericVector& key, const Rcpp::IntegerVector& replicates, const Rcpp::List& job);
-RcppExport SEXP _interpolearn_cpp_simulated_curve(SEXP settingsSEXP, SEXP designSEXP, SEXP thetaSEXP, SEXP keySEXP, SEXP replicatesSEXP, SEXP jobSEXP) {
+Rcpp::NumericMatrix cpp_simulated_curve(const Rcpp::List& settings, const Rcpp::List& law, const Rcpp::NumericVector& theta, const Rcpp::NumericVector& key, const Rcpp::IntegerVector& replicates, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_simulated_curve(SEXP settingsSEXP, SEXP lawSEXP, SEXP thetaSEXP, SEXP keySEXP, SEXP replicatesSEXP, SEXP jobSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type law(lawSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type theta(thetaSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type replicates(replicatesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_simulated_curve(settings, design, theta, key, replicates, job));
+    rcpp_result_gen = Rcpp::wrap(cpp_simulated_curve(settings, law, theta, key, replicates, job));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -110,18 +133,43 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_draw_linear
-Rcpp::List cpp_draw_linear(int n, int p, const std::string& design, const Rcpp::NumericVector& key, int replicate, const Rcpp::List& job);
-RcppExport SEXP _interpolearn_cpp_draw_linear(SEXP nSEXP, SEXP pSEXP, SEXP designSEXP, SEXP keySEXP, SEXP replicateSEXP, SEXP jobSEXP) {
+// cpp_bidiagonal_curve
+Rcpp::NumericMatrix cpp_bidiagonal_curve(const Rcpp::List& settings, const Rcpp::NumericVector& key, const Rcpp::IntegerVector& replicates, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_bidiagonal_curve(SEXP settingsSEXP, SEXP keySEXP, SEXP replicatesSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type replicates(replicatesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_bidiagonal_curve(settings, key, replicates, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_draw_rows
+Rcpp::List cpp_draw_rows(int n, int p, const Rcpp::List& law, const Rcpp::NumericVector& key, int replicate, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_draw_rows(SEXP nSEXP, SEXP pSEXP, SEXP lawSEXP, SEXP keySEXP, SEXP replicateSEXP, SEXP jobSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< int >::type n(nSEXP);
     Rcpp::traits::input_parameter< int >::type p(pSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type law(lawSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
     Rcpp::traits::input_parameter< int >::type replicate(replicateSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_draw_linear(n, p, design, key, replicate, job));
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_rows(n, p, law, key, replicate, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_seed_words
+Rcpp::IntegerVector cpp_seed_words(const Rcpp::NumericVector& key, int replicate, int use);
+RcppExport SEXP _interpolearn_cpp_seed_words(SEXP keySEXP, SEXP replicateSEXP, SEXP useSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< int >::type replicate(replicateSEXP);
+    Rcpp::traits::input_parameter< int >::type use(useSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_seed_words(key, replicate, use));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -170,6 +218,8 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_interpolearn_cpp_spectrum", (DL_FUNC) &_interpolearn_cpp_spectrum, 3},
+    {"_interpolearn_cpp_cholesky", (DL_FUNC) &_interpolearn_cpp_cholesky, 2},
     {"_interpolearn_cpp_linear_fit", (DL_FUNC) &_interpolearn_cpp_linear_fit, 5},
     {"_interpolearn_cpp_centred_product", (DL_FUNC) &_interpolearn_cpp_centred_product, 4},
     {"_interpolearn_cpp_linear_leave_one_out", (DL_FUNC) &_interpolearn_cpp_linear_leave_one_out, 5},
@@ -177,7 +227,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolearn_cpp_linear_conditioning", (DL_FUNC) &_interpolearn_cpp_linear_conditioning, 3},
     {"_interpolearn_cpp_simulated_curve", (DL_FUNC) &_interpolearn_cpp_simulated_curve, 6},
     {"_interpolearn_cpp_data_curve", (DL_FUNC) &_interpolearn_cpp_data_curve, 8},
-    {"_interpolearn_cpp_draw_linear", (DL_FUNC) &_interpolearn_cpp_draw_linear, 6},
+    {"_interpolearn_cpp_bidiagonal_curve", (DL_FUNC) &_interpolearn_cpp_bidiagonal_curve, 4},
+    {"_interpolearn_cpp_draw_rows", (DL_FUNC) &_interpolearn_cpp_draw_rows, 6},
+    {"_interpolearn_cpp_seed_words", (DL_FUNC) &_interpolearn_cpp_seed_words, 3},
     {"_interpolearn_cpp_draw_orders", (DL_FUNC) &_interpolearn_cpp_draw_orders, 4},
     {"_interpolearn_cpp_instruction_set", (DL_FUNC) &_interpolearn_cpp_instruction_set, 0},
     {"_interpolearn_cpp_require_doubles", (DL_FUNC) &_interpolearn_cpp_require_doubles, 3},

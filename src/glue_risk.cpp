@@ -1,7 +1,9 @@
 #include <limits>
+#include <map>
 #include <string>
 
 #include "glue.h"
+#include "risk/bidiagonal_curve.h"
 #include "risk/data_curve.h"
 #include "risk/draws.h"
 #include "risk/simulated_curve.h"
@@ -21,8 +23,14 @@ Sweep to_sweep(const Rcpp::List& settings) {
   return Sweep(std::move(all));
 }
 
-Entries to_entries(const std::string& design) {
-  return design == "rademacher" ? Entries::kRademacher : Entries::kGaussian;
+// From list(design, df, root); the root must outlive the result.
+DesignLaw to_law(const Rcpp::List& law) {
+  const std::map<std::string, Entries::Law> laws = {{"gaussian", Entries::kGaussian},
+                                                    {"rademacher", Entries::kRademacher},
+                                                    {"t", Entries::kStudent},
+                                                    {"uniform", Entries::kUniform}};
+  return {{laws.at(Rcpp::as<std::string>(law["design"])), Rcpp::as<double>(law["df"])},
+          view(law["root"])};
 }
 
 Rcpp::IntegerVector from_one(const Indices& positions) {
@@ -34,18 +42,18 @@ Rcpp::IntegerVector from_one(const Indices& positions) {
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_simulated_curve(const Rcpp::List& settings, const std::string& design,
+Rcpp::NumericMatrix cpp_simulated_curve(const Rcpp::List& settings, const Rcpp::List& law,
                                         const Rcpp::NumericVector& theta,
                                         const Rcpp::NumericVector& key,
                                         const Rcpp::IntegerVector& replicates,
                                         const Rcpp::List& job) {
   const Sweep sweep = to_sweep(settings);
+  const DesignLaw design = to_law(law);
   const Vector truth = to_vector(theta);
   const Key root = to_key(key);
   const Indices wanted = to_indices(replicates);
   Matrix results;
-  run_job(job, kLong,
-          [&] { results = simulated_curve(sweep, to_entries(design), truth, root, wanted); });
+  run_job(job, kLong, [&] { results = simulated_curve(sweep, design, truth, root, wanted); });
   return to_r(results);
 }
 
@@ -63,18 +71,41 @@ Rcpp::NumericMatrix cpp_data_curve(const Rcpp::List& settings, const Rcpp::Numer
   return to_r(results);
 }
 
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_bidiagonal_curve(const Rcpp::List& settings, const Rcpp::NumericVector& key,
+                                         const Rcpp::IntegerVector& replicates,
+                                         const Rcpp::List& job) {
+  const Sweep sweep = to_sweep(settings);
+  const Key root = to_key(key);
+  const Indices wanted = to_indices(replicates);
+  Matrix results;
+  run_job(job, kLong, [&] { results = bidiagonal_curve(sweep, root, wanted); });
+  return to_r(results);
+}
+
 // The design and the standard normal noise of one replicate.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_draw_linear(int n, int p, const std::string& design, const Rcpp::NumericVector& key,
-                           int replicate, const Rcpp::List& job) {
+Rcpp::List cpp_draw_rows(int n, int p, const Rcpp::List& law, const Rcpp::NumericVector& key,
+                         int replicate, const Rcpp::List& job) {
   const Key own = to_key(key).child(replicate);
+  const DesignLaw design = to_law(law);
   Matrix x, noise;
-  run_job(job, 10 * real(n) * real(p), [&] {
-    require_doubles(2 * real(n) * real(p), "Use a smaller `n` or `p`.");
-    x = draw_design(own, n, p, to_entries(design));
-    noise = draw_entries(own.child(Purpose::kNoise), n, 1, Entries::kGaussian);
+  run_job(job, real(n) * real(p) * real(10 + design.root.cols), [&] {
+    require_doubles(2 * real(n) * real(p), "Draw fewer rows or columns.");
+    x = draw_design(own, n, p, design);
+    noise = draw_entries(own.child(Purpose::kNoise), n, 1, {});
   });
   return Rcpp::List::create(Rcpp::Named("x") = to_r(x), Rcpp::Named("noise") = to_r(noise));
+}
+
+// Six positive words, to seed R's generator for the user's code in one replicate.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_seed_words(const Rcpp::NumericVector& key, int replicate, int use) {
+  Stream stream(to_key(key).child(replicate).child(Purpose::kHost).child(use));
+  Rcpp::IntegerVector words(6);
+  for (int& word : words)
+    word = static_cast<int>(1 + stream.below(std::numeric_limits<int>::max()));
+  return words;
 }
 
 // The order in which one replicate takes the rows and columns of a data set.

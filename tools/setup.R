@@ -34,7 +34,12 @@ install_missing <- function(entries) {
   message("Installing ", toString(wanted))
   utils::install.packages(wanted, Ncpus = cores())
   if (length(unsatisfied(entries)) > 0) {
-    stop("Could not install ", toString(unsatisfied(entries)), ": see the log above.", call. = FALSE)
+    stop(
+      "Could not install ",
+      toString(unsatisfied(entries)),
+      ": see the log above.",
+      call. = FALSE
+    )
   }
 }
 
@@ -45,7 +50,11 @@ cores <- function() min(8, max(1, parallel::detectCores(), na.rm = TRUE))
 install_rcppparallel_without_cmake <- function(entries) {
   needs_cmake <- identical(getOption("pkgType"), "source") && !nzchar(Sys.which("cmake"))
   if (needs_cmake && "RcppParallel" %in% unsatisfied(entries)) {
-    archive <- file.path(utils::contrib.url(getOption("repos")[["CRAN"]]), "Archive", "RcppParallel")
+    archive <- file.path(
+      utils::contrib.url(getOption("repos")[["CRAN"]]),
+      "Archive",
+      "RcppParallel"
+    )
     utils::install.packages(file.path(archive, "RcppParallel_5.1.10.tar.gz"), repos = NULL)
   }
 }
@@ -53,11 +62,15 @@ install_rcppparallel_without_cmake <- function(entries) {
 # Installs the package at `root`, what it needs, and the packages in `also`.
 set_up <- function(root, also = character()) {
   use_writable_library()
-  if ("@CRAN@" %in% getOption("repos")) utils::chooseCRANmirror(ind = 1)
+  if ("@CRAN@" %in% getOption("repos")) {
+    utils::chooseCRANmirror(ind = 1)
+  }
   entries <- c(declared(root, c("Imports", "LinkingTo")), also)
   install_rcppparallel_without_cmake(entries)
   install_missing(entries)
-  if (!nzchar(Sys.getenv("MAKEFLAGS"))) Sys.setenv(MAKEFLAGS = paste0("-j", cores()))
+  if (!nzchar(Sys.getenv("MAKEFLAGS"))) {
+    Sys.setenv(MAKEFLAGS = paste0("-j", cores()))
+  }
   status <- system2(file.path(R.home("bin"), "R"), c("CMD", "INSTALL", shQuote(root)))
   if (status != 0) stop("Could not install interpolearn: see the log above.", call. = FALSE)
 }

@@ -11,18 +11,31 @@ options(
   litedown.jsd_resolve = FALSE
 )
 knitr::opts_chunk$set(
-  fig.width = 8, fig.height = 5, dpi = 96, collapse = TRUE, comment = "#>", fig.cap = ""
+  fig.width = 8,
+  fig.height = 5,
+  dpi = 96,
+  collapse = TRUE,
+  comment = "#>",
+  fig.cap = ""
 )
 
-theorem <- function(id) readLines(system.file("theorems", paste0(id, ".R"), package = "interpolearn"))
+theorem <- function(id) {
+  readLines(system.file("theorems", paste0(id, ".R"), package = "interpolearn"))
+}
 
 verdict <- function(checks) {
   number <- function(values) formatC(values, digits = 4, format = "g", width = 1)
-  knitr::kable(data.frame(
-    Quantity = checks$quantity, Observed = number(checks$observed), Claim = checks$relation,
-    Theory = number(checks$theory), Tolerance = number(checks$tolerance),
-    Verdict = ifelse(checks$holds, "holds", "**fails**")
-  ), format = "pipe")
+  knitr::kable(
+    data.frame(
+      Quantity = checks$quantity,
+      Observed = number(checks$observed),
+      Claim = checks$relation,
+      Theory = number(checks$theory),
+      Tolerance = number(checks$tolerance),
+      Verdict = ifelse(checks$holds, "holds", "**fails**")
+    ),
+    format = "pipe"
+  )
 }
 
 # R ships KaTeX for its help pages. A copy inside the page turns the formulas into MathML.

@@ -29,4 +29,6 @@ agree_closely <- function(ours, theirs, data) all.equal(ours, theirs, tolerance 
 gaussian <- function(n, p) matrix(stats::rnorm(n * p), n, p)
 
 jobs <- list()
-for (family in dir(here, "^jobs-", full.names = TRUE)) source(family)
+for (family in dir(here, "^jobs-", full.names = TRUE)) {
+  source(family)
+}

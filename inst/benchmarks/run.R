@@ -6,11 +6,18 @@
 # PEERS is a folder whose bin/ has Rscript and python on OpenBLAS, with the peers installed; the
 # performance vignette says how to make one. PATTERN picks jobs by id. The rows that were run
 # replace their predecessors in results.csv, which that vignette shows.
-script <- gsub("~+~", " ", sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE)), fixed = TRUE)
+script <- gsub(
+  "~+~",
+  " ",
+  sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE)),
+  fixed = TRUE
+)
 here <- normalizePath(dirname(script))
 source(file.path(here, "jobs.R"))
 arguments <- commandArgs(trailingOnly = TRUE)
-if (length(arguments) == 0) stop("Give the folder of the peers: see the top of this script.")
+if (length(arguments) == 0) {
+  stop("Give the folder of the peers: see the top of this script.")
+}
 
 library(interpolearn)
 options(interpolearn.threads = 2, cli.progress_show_after = Inf)
@@ -32,7 +39,9 @@ run_peer <- function(id, peer, folder) {
   # The peers' R must not see this R's home or libraries.
   clean <- c(R_HOME = NA, R_LIBS = NA, R_LIBS_SITE = NA, R_LIBS_USER = NA, LD_LIBRARY_PATH = NA)
   words <- shQuote(c(file.path(here, task[1]), here, folder, task[-1]))
-  if (withr::with_envvar(clean, system2(program, words)) != 0) stop(peer, " failed on ", id)
+  if (withr::with_envvar(clean, system2(program, words)) != 0) {
+    stop(peer, " failed on ", id)
+  }
   output <- file.path(folder, "output")
   values <- readBin(output, "double", file.size(output) / 8)
   list(seconds = values[1], answer = values[-1])
@@ -52,7 +61,10 @@ run_job <- function(id) {
     }
     data.frame(
       id,
-      job = job$title, ours = signif(ours$seconds, 3), peer, theirs = signif(theirs$seconds, 3),
+      job = job$title,
+      ours = signif(ours$seconds, 3),
+      peer,
+      theirs = signif(theirs$seconds, 3),
       ratio = signif(theirs$seconds / ours$seconds, 3)
     )
   })

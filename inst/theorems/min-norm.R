@@ -22,12 +22,19 @@ checks <- rbind(
   theory_check("Distance to the dual solution", 0, sqrt(sum((b - by_duality)^2)), 1e-10),
   theory_check(
     "Norm of the fit, against the least of 200 other interpolators",
-    min(norms), sqrt(sum(b^2)), 1e-10, "is at most"
+    min(norms),
+    sqrt(sum(b^2)),
+    1e-10,
+    "is at most"
   )
 )
 
 figure <- ggplot(data.frame(steps, norms), aes(steps, norms)) +
   geom_point(aes(colour = "Other interpolators"), alpha = 0.6) +
-  geom_point(aes(colour = "fit_linear()"), data.frame(steps = 0, norms = sqrt(sum(b^2))), size = 4) +
+  geom_point(
+    aes(colour = "fit_linear()"),
+    data.frame(steps = 0, norms = sqrt(sum(b^2))),
+    size = 4
+  ) +
   labs(x = "Step along a random direction of the null space", y = "Norm", colour = NULL) +
   style_interpolearn()

@@ -25,9 +25,18 @@ checks <- rbind(
   theory_check("Weak signal: largest rise with p", 0, max(diff(weak$risk)), 0, "is at most"),
   theory_check("Strong signal: risk before the crossing", high, before$risk, 0, "is at least"),
   theory_check("Strong signal: risk after the crossing", high, after$risk, 0, "is at most"),
-  theory_check("Strong signal: risk at the best ratio", limit, least$risk, 4 * least$se + limit / n),
   theory_check(
-    "Strong signal: least risk at any ratio", limit, min(strong$risk), 4 * least$se, "is at least"
+    "Strong signal: risk at the best ratio",
+    limit,
+    least$risk,
+    4 * least$se + limit / n
+  ),
+  theory_check(
+    "Strong signal: least risk at any ratio",
+    limit,
+    min(strong$risk),
+    4 * least$se,
+    "is at least"
   )
 )
 

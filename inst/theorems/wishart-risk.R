@@ -19,7 +19,10 @@ checks <- rbind(
   theory_check("Risk with p < n", under$theory, under$risk, 4 * under$se),
   theory_check("Risk with p > n", over$theory, over$risk, 4 * over$se),
   theory_check(
-    "Bias with p > n", signal * (1 - n / over$p), over$bias, 4 * sd(draws$bias) / sqrt(reps)
+    "Bias with p > n",
+    signal * (1 - n / over$p),
+    over$bias,
+    4 * sd(draws$bias) / sqrt(reps)
   ),
   theory_check("Inverse-Wishart trace", n / 9, mean(traces), 4 * sd(traces) / sqrt(reps)),
   theory_check("Risk with p > n, as printed", printed, over$risk, 4 * over$se, "differs from")

@@ -24,9 +24,11 @@ Chain Chain::of_tridiagonal(const Diagonals& t, double shift) {
 
 Chain Chain::of_bidiagonal(const Diagonals& b, double shift) {
   Chain chain(length(b.main));
-  double excess = shift;  // of the pivot over its value with no shift
+  double excess = 0;  // of the pivot over the square of B's diagonal
   for (Index j = 0; j < length(b.main); ++j) {
-    if (j > 0) {
+    if (j == 0) {
+      excess = shift + b.links[0] * b.links[0];
+    } else {
       const double previous = chain.inverse_pivots_[j - 1];
       chain.links_[j] = b.links[j] * (b.main[j - 1] * previous);
       excess = shift + b.links[j] * b.links[j] * (excess * previous);
@@ -52,9 +54,8 @@ void Chain::quadratic_forms(ConstView rows, double* out) const {
   kernels().chain_squares(rows, links_.data(), inverse_pivots_.data(), out);
 }
 
-Traces Chain::traces() const {
-  // Column j of S, from the diagonal down, is column j + 1 times -links[j + 1].
-  Traces traces;
+InverseEntry Chain::climb(Traces& traces) const {
+  // Column j of S, below the diagonal, is column j + 1 times -links[j + 1].
   double diagonal = 0;
   double below = 0;  // sum of squares under the diagonal
   double link_squared = 0;
@@ -65,7 +66,24 @@ Traces Chain::traces() const {
     traces.second += diagonal * diagonal + 2 * below;
     link_squared = links_[j] * links_[j];
   }
+  return {diagonal, diagonal * diagonal + below};
+}
+
+Traces Chain::traces() const {
+  Traces traces;
+  climb(traces);
   return traces;
+}
+
+InverseEntry Chain::end_entry(bool last) const {
+  Traces unused;
+  if (!last) return climb(unused);
+  // The last column decays upwards by the same links. The sum runs from its small end, since
+  // the entries themselves would underflow.
+  double relative = 0;
+  for (const double link : links_) relative = 1 + link * link * relative;
+  const double diagonal = inverse_pivots_.back();
+  return {diagonal, diagonal * diagonal * relative};
 }
 
 }  // namespace interpolearn

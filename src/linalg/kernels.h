@@ -9,6 +9,13 @@ enum class Form { kAB, kAtB, kABt };
 // With L lower triangular: L^-1 B, L^-T B and B L^-T.
 enum class Solve { kLeft, kLeftTransposed, kRightTransposed };
 
+// Takes the columns u and v at `column` and the next to (cu + sv, cv - su).
+struct Rotation {
+  Index column;
+  double c;
+  double s;
+};
+
 // The serial inner loops, compiled once for each instruction set.
 // Only plain data crosses this boundary, and no result depends on where an input lies in memory.
 struct Kernels {
@@ -28,6 +35,7 @@ struct Kernels {
   void (*add_symmetric)(ConstView a, const double* x, double* y);
   // For each row w of `rows`: out = sum_j weights[j] z_j^2, with z_j = w_j - links[j] z_(j-1).
   void (*chain_squares)(ConstView rows, const double* links, const double* weights, double* out);
+  void (*rotate)(const Rotation* rotations, Index count, MatrixView a);
 };
 
 // The best set for this processor, unless INTERPOLEARN_SIMD=baseline is in the environment.

@@ -8,8 +8,8 @@
 namespace interpolearn::INTERPOLEARN_ISA {
 
 const Kernels kKernels = {
-    INTERPOLEARN_ISA_NAME, multiply,      multiply_lower, solve, cholesky, dot, axpy,
-    add_columns,           add_symmetric, chain_squares,
+    INTERPOLEARN_ISA_NAME, multiply,      multiply_lower, solve,  cholesky, dot, axpy,
+    add_columns,           add_symmetric, chain_squares,  rotate,
 };
 
 }  // namespace interpolearn::INTERPOLEARN_ISA

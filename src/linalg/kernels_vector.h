@@ -107,5 +107,24 @@ inline void chain_squares(ConstView rows, const double* links, const double* wei
   }
 }
 
+inline void rotate(const Rotation* rotations, Index count, MatrixView a) {
+  for (Index k = 0; k < count; ++k) {
+    const double c = rotations[k].c, s = rotations[k].s;
+    double* u = a.col(rotations[k].column);
+    double* v = u + a.stride;
+    Index i = 0;
+    for (; i + kLanes <= a.rows; i += kLanes) {
+      const Lanes x = load(u + i), y = load(v + i);
+      store(u + i, c * x + s * y);
+      store(v + i, c * y - s * x);
+    }
+    for (; i < a.rows; ++i) {
+      const double x = u[i], y = v[i];
+      u[i] = c * x + s * y;
+      v[i] = c * y - s * x;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace interpolearn::INTERPOLEARN_ISA

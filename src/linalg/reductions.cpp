@@ -104,35 +104,4 @@ Bidiagonal bidiagonalize(Matrix a) {
           reverse_columns(shifted_q(right))};
 }
 
-double eigenvalue(const Diagonals& tridiagonal, Index below) {
-  const Index size = length(tridiagonal.main);
-  double bound = 0;
-  for (Index j = 0; j < size; ++j) {
-    bound = std::max({bound, std::abs(tridiagonal.main[j]), std::abs(tridiagonal.links[j])});
-  }
-  double low = -3 * bound;
-  double high = 3 * bound;
-  for (int halving = 0; halving < 56; ++halving) {
-    const double middle = (low + high) / 2;
-    // Sylvester's law: T - middle has as many negative eigenvalues as negative pivots.
-    Index negative = 0;
-    double pivot = 1;
-    for (Index j = 0; j < size; ++j) {
-      const double link = tridiagonal.links[j];
-      pivot = tridiagonal.main[j] - middle - link * (link / pivot);
-      if (pivot == 0) pivot = -kEpsilon * bound;
-      negative += pivot < 0 ? 1 : 0;
-    }
-    (negative > below ? high : low) = middle;
-  }
-  return (low + high) / 2;
-}
-
-double spectral_norm(ConstView a) {
-  if (a.rows == 0 || a.cols == 0) return 0;
-  Matrix squared = gram(a.rows < a.cols ? Form::kABt : Form::kAtB, a);
-  const Index size = squared.rows;
-  return std::sqrt(eigenvalue(tridiagonalize(std::move(squared)).diagonals, size - 1));
-}
-
 }  // namespace interpolearn

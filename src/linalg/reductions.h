@@ -32,10 +32,4 @@ struct Bidiagonal {
 // For a square matrix. Small columns keep their accuracy best when the large ones come first.
 Bidiagonal bidiagonalize(Matrix a);
 
-// The eigenvalue of a tridiagonal matrix that has `below` others under it, by bisection.
-double eigenvalue(const Diagonals& tridiagonal, Index below);
-
-// The largest singular value.
-double spectral_norm(ConstView a);
-
 }  // namespace interpolearn

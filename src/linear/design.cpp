@@ -102,7 +102,7 @@ Design::Design(ConstView x, DesignOptions options)
 }
 
 double Design::shift(double lambda) const {
-  return std::min(real(contrasts.rows()) * lambda * common_unit * common_unit, 1e250);
+  return std::min(real(contrasts.rows()) * lambda * common_unit * common_unit, kLargestShift);
 }
 
 Vector Design::shifts(Vector lambdas) const {

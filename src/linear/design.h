@@ -4,6 +4,9 @@
 
 namespace interpolearn {
 
+// A larger shift changes no result, and its square must not overflow.
+constexpr double kLargestShift = 1e150;
+
 struct DesignOptions {
   bool intercept = true;
   bool standardize = false;

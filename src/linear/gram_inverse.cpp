@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "linalg/products.h"
-#include "linalg/reductions.h"
+#include "linalg/spectrum.h"
 #include "linalg/triangular.h"
 #include "linear/ridge_solver.h"
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "linalg/products.h"
-#include "linalg/reductions.h"
+#include "linalg/spectrum.h"
 #include "linear/orthogonal_form.h"
 #include "linear/orthogonal_solver.h"
 #include "linear/ridge_solver.h"

@@ -3,42 +3,20 @@
 #include <algorithm>
 
 #include "linalg/products.h"
+#include "linalg/qr.h"
+#include "linalg/reflectors.h"
 #include "linear/ridge_solver.h"
+#include "risk/exact_measures.h"
 #include "risk/growing_inverse.h"
 
 namespace interpolearn {
 namespace {
 
-// `size` is the order of the inverse behind the traces.
-void record_noise(const Traces& traces, Index size, Index n, double shift, double* out) {
-  const double second = shift > 0 ? shift * traces.second : 0;
-  out[kVariance] = out[kSquaredNormFromNoise] = std::max(traces.first - second, 0.0);
-  out[kTrainFromNoise] = (shift * second + real(n - size)) / real(n);
-}
-
-// From S = (X'X + shift)^-1 probed by theta (primal), or (XX' + shift)^-1 probed by X theta.
-void record_signal(const InverseMoments& m, bool primal, double signal, Index n, double shift,
-                   double* out) {
-  const double second = shift * m.square_form;
-  if (primal) {
-    out[kBias] = shift * second;
-    out[kTrainFromSignal] = shift * shift * (m.form - second) / real(n);
-    out[kSquaredNormFromSignal] = signal - shift * (2 * m.form - second);
-  } else {
-    out[kBias] = signal - m.form - second;
-    out[kTrainFromSignal] = shift * second / real(n);
-    out[kSquaredNormFromSignal] = m.form - second;
-  }
-  for (const Index measure : {kBias, kTrainFromSignal, kSquaredNormFromSignal}) {
-    out[measure] = std::max(out[measure], 0.0);
-  }
-}
-
 void along_line(ConstView x, const Vector& theta, const Line& line, Sweep::Solved& solved,
                 MatrixView results) {
   const Index n = line.last.n;
   const Index p = line.last.p;
-  const double shift = real(n) * line.last.lambda;
+  const double shift = std::min(real(n) * line.last.lambda, kLargestShift);
   const auto is_primal = [&](Index size) { return line.grows_columns ? size <= n : size > p; };
 
   Vector mean(n);  // X theta, over the columns so far
@@ -66,7 +44,26 @@ void along_line(ConstView x, const Vector& theta, const Line& line, Sweep::Solve
   follow_growing_inverse(line.grows_columns ? used : turned, line.sizes, shift, probe, sink);
 }
 
-void at_shape(ConstView x, const Vector& theta, const Shape& shape, MatrixView results) {
+// For each shift, the excess risk that noise of variance 1 causes: the sum of the risks of the
+// fits to the vectors of an orthonormal basis of all that the design can see.
+Vector noise_risks(const Design& design, const RidgeSolver& solver, const DesignLaw& law) {
+  const ConstView z = design.z;
+  const Index steps = length(solver.shifts());
+  const Matrix basis = z.rows > z.cols ? form_q(qr(Matrix::copy_of(z)).reflectors, z.cols)
+                                       : Matrix::identity(z.rows);
+  const Index chunk = ceil_div(512, steps);
+  Vector risks(steps);
+  for (Index first = 0; first < basis.cols; first += chunk) {
+    const Index count = std::min(chunk, basis.cols - first);
+    const Matrix b = Matrix::zeros(law.root.rows, count * steps);
+    design.restore(solver.coefficients(basis.col_range(first, count)), b);
+    for (Index s = 0; s < steps; ++s) risks[s] += law.excess_risk(b.col_range(s * count, count));
+  }
+  return risks;
+}
+
+void at_shape(ConstView x, const DesignLaw& law, const Vector& theta, const Shape& shape,
+              MatrixView results) {
   const ConstView used = x.block(0, 0, shape.n, shape.p);
   const ConstView truth(theta.data(), shape.p);
   const Design design(used, {false, false});
@@ -80,12 +77,15 @@ void at_shape(ConstView x, const Vector& theta, const Shape& shape, MatrixView r
     const Matrix error = repeat(truth, steps);
     add(-1, b, error);
     const Matrix residuals = product(Form::kAB, used, error);
+    const Vector variances = law.isotropic() ? Vector() : noise_risks(design, *solver, law);
     for (Index s = 0; s < steps; ++s) {
       double* out = results.col(*setting++);
       const double shift = solver->shifts()[s];
       const bool unbiased = shift == 0 && solver->size() == shape.p;
       record_noise(solver->traces(s), solver->size(), shape.n, shift, out);
-      out[kBias] = unbiased ? 0 : sum_of_squares(error.col_range(s, 1));
+      out[kSquaredNormFromNoise] *= design.common_unit * design.common_unit;
+      if (!law.isotropic()) out[kVariance] = variances[s];
+      out[kBias] = unbiased ? 0 : law.excess_risk(error.col_range(s, 1));
       out[kTrainFromSignal] =
           shift == 0 ? 0 : sum_of_squares(residuals.col_range(s, 1)) / real(shape.n);
       out[kSquaredNormFromSignal] = sum_of_squares(b.col_range(s, 1));
@@ -95,15 +95,17 @@ void at_shape(ConstView x, const Vector& theta, const Shape& shape, MatrixView r
 
 }  // namespace
 
-Matrix simulated_curve(const Sweep& sweep, Entries entries, const Vector& theta, Key key,
+Matrix simulated_curve(const Sweep& sweep, const DesignLaw& law, const Vector& theta, Key key,
                        const Indices& replicates) {
   const double side = real(sweep.largest_square());
   const double doubles = 2 * real(sweep.most_rows()) * real(sweep.most_columns()) + 5 * side * side;
   const auto replicate = [&](Index r, MatrixView results) {
-    const Matrix x = draw_design(key.child(r), sweep.most_rows(), sweep.most_columns(), entries);
-    sweep.run([&](const Line& line,
-                  Sweep::Solved& solved) { along_line(x, theta, line, solved, results); },
-              [&](const Shape& shape) { at_shape(x, theta, shape, results); });
+    const Matrix x = draw_design(key.child(r), sweep.most_rows(), sweep.most_columns(), law);
+    sweep.run(
+        [&](const Line& line, Sweep::Solved& solved) {
+          if (law.isotropic()) along_line(x, theta, line, solved, results);
+        },
+        [&](const Shape& shape) { at_shape(x, law, theta, shape, results); });
   };
   return for_each_replicate(replicates, kExactMeasures, sweep.size(), doubles, replicate);
 }

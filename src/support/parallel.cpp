@@ -1,11 +1,12 @@
 #include "support/parallel.h"
 
-#include <RcppParallel.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <exception>
 #include <thread>
+
+#include "support/rcpp_parallel.h"
 
 namespace interpolearn {
 namespace {

@@ -79,6 +79,25 @@ double Stream::normal_from_edge(std::size_t layer, double x) {
   return low + uniform() * (ziggurat.height[layer + 1] - low) < bell(x) ? x : normal();
 }
 
+double Stream::chi_square(double degrees) {
+  if (degrees < 2) return chi_square(degrees + 2) * std::pow(uniform(), 2 / degrees);
+  // Marsaglia and Tsang's gamma: the cube of a shifted normal, nearly always accepted.
+  const double d = degrees / 2 - 1.0 / 3;
+  const double c = 1 / std::sqrt(9 * d);
+  for (;;) {
+    const double x = normal();
+    const double root = 1 + c * x;
+    if (root <= 0) continue;
+    const double v = root * root * root;
+    const double u = uniform();
+    // The log of the acceptance ratio is -(x^2 c)^2 / 12 to first order, which spares the
+    // logarithms for all but a few of the draws with many degrees of freedom.
+    const double square = x * x * c;
+    if (root > 0.5 && u < 1 - square * square / 4) return 2 * d * v;
+    if (std::log(u) < x * x / 2 + d * (1 - v + std::log(v))) return 2 * d * v;
+  }
+}
+
 void Stream::fill_normal(double* out, Index count) {
   for (Index i = 0; i < count; ++i) out[i] = normal();
 }

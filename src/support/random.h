@@ -8,7 +8,14 @@
 namespace interpolearn {
 
 // What a stream is for. The numbers decide users' seeded results: add, never renumber.
-enum class Purpose : std::uint64_t { kDesign = 1, kNoise = 2, kRows = 3, kColumns = 4 };
+enum class Purpose : std::uint64_t {
+  kDesign = 1,
+  kNoise = 2,
+  kRows = 3,
+  kColumns = 4,
+  kHost = 5,
+  kBidiagonal = 6
+};
 
 // A node in a tree of independent streams: one per call, then per replicate, purpose, column...
 class Key {
@@ -46,6 +53,9 @@ class Stream {
   Index below(Index bound);
 
   double normal();
+
+  // With at least one degree of freedom.
+  double chi_square(double degrees);
 
   // A longer fill starts with the values of a shorter one.
   void fill_normal(double* out, Index count);

@@ -14,10 +14,14 @@ svd_ridge <- function(x, y, lambda = 0, intercept = TRUE, rank = NULL, shift = n
 }
 
 refit_residuals <- function(x, y, lambda, intercept = TRUE) {
-  vapply(seq_along(y), function(i) {
-    b <- svd_ridge(x[-i, , drop = FALSE], y[-i], intercept = intercept, shift = nrow(x) * lambda)
-    y[i] - sum(c(if (intercept) 1, x[i, ]) * b)
-  }, 1)
+  vapply(
+    seq_along(y),
+    function(i) {
+      b <- svd_ridge(x[-i, , drop = FALSE], y[-i], intercept = intercept, shift = nrow(x) * lambda)
+      y[i] - sum(c(if (intercept) 1, x[i, ]) * b)
+    },
+    1
+  )
 }
 
 # The measures of ridge on one simulated design, with the noise integrated out.
@@ -27,7 +31,8 @@ exact_measures <- function(x, theta, noise, lambda) {
   mean <- x %*% theta
   leftover <- diag(n) - x %*% map
   c(
-    bias = sum((map %*% mean - theta)^2), variance = noise * sum(map^2),
+    bias = sum((map %*% mean - theta)^2),
+    variance = noise * sum(map^2),
     train = (sum((leftover %*% mean)^2) + noise * sum(leftover^2)) / n,
     norm = sqrt(sum((map %*% mean)^2) + noise * sum(map^2))
   )

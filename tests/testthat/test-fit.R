@@ -11,10 +11,13 @@ test_that("a saved fit leaves its surroundings behind, and predicts the same in 
   fits <- make(1e6)
   expect_lt(length(serialize(fits, NULL)), length(serialize(make(1), NULL)) + 1000)
   expect_lt(length(serialize(fits, NULL)), 1e5)
-  again <- in_new_process(function(fits) {
-    library(interpolearn)
-    lapply(fits, predict, mtcars)
-  }, fits)
+  again <- in_new_process(
+    function(fits) {
+      library(interpolearn)
+      lapply(fits, predict, mtcars)
+    },
+    fits
+  )
   expect_identical(again, lapply(fits, predict, mtcars))
 })
 
@@ -49,10 +52,19 @@ test_that("tidy, glance and augment agree with the fit", {
 
 test_that("every kind of fit can be plotted", {
   formulas <- list(
-    mpg ~ wt, mpg ~ wt + hp, mpg ~ ., factor(cyl) ~ wt, factor(cyl) ~ wt + hp, factor(cyl) ~ .,
-    cbind(mpg, qsec) ~ wt, cbind(mpg, qsec) ~ wt + hp, cbind(mpg, qsec) ~ .
+    mpg ~ wt,
+    mpg ~ wt + hp,
+    mpg ~ .,
+    factor(cyl) ~ wt,
+    factor(cyl) ~ wt + hp,
+    factor(cyl) ~ .,
+    cbind(mpg, qsec) ~ wt,
+    cbind(mpg, qsec) ~ wt + hp,
+    cbind(mpg, qsec) ~ .
   )
-  for (formula in formulas) expect_draws(autoplot(fit_linear(formula, mtcars)))
+  for (formula in formulas) {
+    expect_draws(autoplot(fit_linear(formula, mtcars)))
+  }
   expect_draws(autoplot(fit_linear(mpg ~ ., mtcars, "loo")))
   line <- autoplot(fit_linear(1:3, c(2, 4, 6)))$data
   expect_close(line$value, 2 * line$x)

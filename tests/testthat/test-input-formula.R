@@ -3,15 +3,24 @@ test_that("formulas predict as lm does when the fit is unique", {
   degree <- 2
   halve <- function(v) v / degree
   formulas <- list(
-    mpg ~ . - hp, log(mpg) ~ wt * cyl + I(hp^2), mpg ~ poly(wt, degree) + scale(hp),
-    mpg ~ . + wt:hp + halve(disp^2), mpg ~ (wt + hp + drat)^2, mpg ~ wt + hp - 1,
-    mpg ~ wt:cyl, cbind(mpg, hp) ~ ., mpg ~ splines::bs(wt, 4) + as.integer(cyl)
+    mpg ~ . - hp,
+    log(mpg) ~ wt * cyl + I(hp^2),
+    mpg ~ poly(wt, degree) + scale(hp),
+    mpg ~ . + wt:hp + halve(disp^2),
+    mpg ~ (wt + hp + drat)^2,
+    mpg ~ wt + hp - 1,
+    mpg ~ wt:cyl,
+    cbind(mpg, hp) ~ .,
+    mpg ~ splines::bs(wt, 4) + as.integer(cyl)
   )
   for (formula in formulas) {
     expected <- predict(lm(formula, cars), cars[3:5, ])
     expect_close(predict(fit_linear(formula, cars), cars[3:5, ]), expected, 1e-8)
   }
-  expect_equal(coef(fit_linear(mpg ~ .^2, mtcars[c(1, 4:6)])), coef(lm(mpg ~ .^2, mtcars[c(1, 4:6)])))
+  expect_equal(
+    coef(fit_linear(mpg ~ .^2, mtcars[c(1, 4:6)])),
+    coef(lm(mpg ~ .^2, mtcars[c(1, 4:6)]))
+  )
 })
 
 test_that("formulas that cannot mean what they say are refused", {

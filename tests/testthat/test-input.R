@@ -9,14 +9,18 @@ test_that("every way of giving the data gives one fit", {
   x <- cbind(data$a, data$b, diag(3)[data$g, ])
   expected <- svd_ridge(x, data$y, 0.1)
   fits <- list(
-    fit_linear(x, data$y, 0.1), fit_linear(data[-1], data["y"], 0.1), fit_linear(y ~ ., data, 0.1),
+    fit_linear(x, data$y, 0.1),
+    fit_linear(data[-1], data["y"], 0.1),
+    fit_linear(y ~ ., data, 0.1),
     fit_linear(y ~ a + b + g, data = data, lambda = 0.1),
     fit_linear(formula = y ~ ., data = tibble::as_tibble(data), lambda = 0.1),
     fit_linear(y ~ ., data.table::as.data.table(data), 0.1),
     with(data, fit_linear(y ~ a + b + g, lambda = 0.1)),
     fit_linear(transform(data[-1], g = as.character(g)), data$y, 0.1)
   )
-  for (fit in fits) expect_close(coef(fit), expected)
+  for (fit in fits) {
+    expect_close(coef(fit), expected)
+  }
   expect_named(coef(fits[[3]]), c("(Intercept)", "a", "b", "gu", "gv", "gw"))
 })
 
@@ -80,7 +84,12 @@ test_that("a missing or infinite training value is named", {
 
 test_that("odd names and column types work", {
   set.seed(5)
-  data <- data.frame(y = rnorm(9), i = 1:9, l = rnorm(9) > 0, date = as.Date("2020-01-01") + sample(99, 9))
+  data <- data.frame(
+    y = rnorm(9),
+    i = 1:9,
+    l = rnorm(9) > 0,
+    date = as.Date("2020-01-01") + sample(99, 9)
+  )
   data$time <- as.POSIXct("2020-01-01", "UTC") + sample(1e4, 9)
   data$span <- as.difftime(rnorm(9), units = "hours")
   data$m <- cbind(s = rnorm(9), t = rnorm(9))
@@ -105,15 +114,23 @@ test_that("odd names and column types work", {
 test_that("numbers that were read as text are refused", {
   y <- c(1, 3, 2, 5)
   texts <- list(
-    c("1,5", "2,5", "3", "4,25"), c("12 %", "3 %", "12 %", "3 %"), c("1.5", "n/a", "2", "3"),
-    c("$1,200", "$30", "$4", "$5"), c("3 kg", "4 kg", "5 kg", "6 kg"), factor(c("1,5", "2,5", "3,5", "4")),
+    c("1,5", "2,5", "3", "4,25"),
+    c("12 %", "3 %", "12 %", "3 %"),
+    c("1.5", "n/a", "2", "3"),
+    c("$1,200", "$30", "$4", "$5"),
+    c("3 kg", "4 kg", "5 kg", "6 kg"),
+    factor(c("1,5", "2,5", "3,5", "4")),
     c("2020-01-05", "2020-02-05", "2021-01-05", "2020-01-06")
   )
   for (text in texts) {
     expect_refusal(fit_linear(y ~ ., data.frame(y, dose = text)), "data", '"dose" is text')
     expect_refusal(fit_linear(dose ~ ., data.frame(y, dose = text)), "data", "decimal")
   }
-  for (labels in list(factor(c(4, 6, 8, 10)), c("18-25", "26-35", "18-25", "26-35"), letters[1:4])) {
+  for (labels in list(
+    factor(c(4, 6, 8, 10)),
+    c("18-25", "26-35", "18-25", "26-35"),
+    letters[1:4]
+  )) {
     expect_length(coef(fit_linear(data.frame(labels), y)), 1 + length(unique(labels)))
   }
 })
@@ -148,8 +165,18 @@ test_that("misspelt arguments and impossible values are named", {
   expect_refusal(fit_linear(mpg ~ ., mtcars, lamda = 1), "argument", "lamda")
   expect_refusal(predict(fit, new_data = mtcars), "argument", "new_data")
   methods <- list(
-    coef, fitted, residuals, summary, tidy, glance, augment, interpolates, loo_residuals,
-    smoother_weights, effective_parameters, autoplot
+    coef,
+    fitted,
+    residuals,
+    summary,
+    tidy,
+    glance,
+    augment,
+    interpolates,
+    loo_residuals,
+    smoother_weights,
+    effective_parameters,
+    autoplot
   )
   for (method in methods) {
     expect_refusal(method(fit, lamda = 1), "argument", "lamda")

@@ -26,7 +26,8 @@ test_that("the baseline instruction set and the other threading back end agree",
     function(x, y) {
       list(interpolearn:::cpp_instruction_set(), interpolearn::fit_linear(x, y, 0:1, threads = 2))
     },
-    x, y,
+    x,
+    y,
     env = c(INTERPOLEARN_SIMD = "baseline", RCPP_PARALLEL_BACKEND = "tinythread")
   )
   expect_equal(other[[1]], "baseline")

@@ -2,9 +2,14 @@ awkward_designs <- function() {
   wide <- gaussian(9, 20)
   tall <- gaussian(20, 4)
   list(
-    wide = wide, tall = tall, square = gaussian(8, 8), threshold = gaussian(8, 7),
-    duplicated = wide[c(1:9, 1), ], collinear = cbind(tall, tall[, 1] + tall[, 2]),
-    singleton = cbind(tall, c(1, rep(0, 19))), outlier = rbind(tall, c(1e7, 0, 0, 0))
+    wide = wide,
+    tall = tall,
+    square = gaussian(8, 8),
+    threshold = gaussian(8, 7),
+    duplicated = wide[c(1:9, 1), ],
+    collinear = cbind(tall, tall[, 1] + tall[, 2]),
+    singleton = cbind(tall, c(1, rep(0, 19))),
+    outlier = rbind(tall, c(1e7, 0, 0, 0))
   )
 }
 

@@ -26,7 +26,9 @@ test_that("sizes that span several tiles and panels give the SVD solution", {
     x[2, ] <- x[1, ]
     x[, 2] <- x[, 1]
     fit <- fit_linear(x, y, c(0, 1e-10, 0.1))
-    for (lambda in fit$path$lambda) expect_close(coef(fit, lambda), svd_ridge(x, y, lambda))
+    for (lambda in fit$path$lambda) {
+      expect_close(coef(fit, lambda), svd_ridge(x, y, lambda))
+    }
   }
 })
 
@@ -45,20 +47,45 @@ test_that("published values are reproduced", {
 test_that("the NIST problems keep their digits", {
   units <- c(1, 1000, 10, 10, 1000, 1, 1000)
   data <- as.data.frame(round(sweep(as.matrix(longley), 2, units, "*"), 1))
-  expect_gte(correct_digits(coef(fit_linear(Employed ~ ., data)), c(
-    -3482258.63459582, 15.0618722713733, -0.0358191792925910, -2.02022980381683,
-    -1.03322686717359, -0.0511041056535807, 1829.15146461355
-  )), 10)
+  expect_gte(
+    correct_digits(
+      coef(fit_linear(Employed ~ ., data)),
+      c(
+        -3482258.63459582,
+        15.0618722713733,
+        -0.0358191792925910,
+        -2.02022980381683,
+        -1.03322686717359,
+        -0.0511041056535807,
+        1829.15146461355
+      )
+    ),
+    10
+  )
 
   powers <- outer(0:20, 1:5, "^")
   expect_gte(correct_digits(coef(fit_linear(powers, 1 + rowSums(powers))), 1), 9)
 
   filip <- read.csv(test_path("data", "nist-filip.csv"))
-  expect_gte(correct_digits(coef(fit_linear(outer(filip$x, 1:10, "^"), filip$y)), c(
-    -1467.48961422980, -2772.17959193342, -2316.37108160893, -1127.97394098372,
-    -354.478233703349, -75.1242017393757, -10.8753180355343, -1.06221498588947,
-    -0.0670191154593408, -0.00246781078275479, -0.0000402962525080404
-  )), 7)
+  expect_gte(
+    correct_digits(
+      coef(fit_linear(outer(filip$x, 1:10, "^"), filip$y)),
+      c(
+        -1467.48961422980,
+        -2772.17959193342,
+        -2316.37108160893,
+        -1127.97394098372,
+        -354.478233703349,
+        -75.1242017393757,
+        -10.8753180355343,
+        -1.06221498588947,
+        -0.0670191154593408,
+        -0.00246781078275479,
+        -0.0000402962525080404
+      )
+    ),
+    7
+  )
 })
 
 test_that("offsets change nothing", {

@@ -42,3 +42,49 @@ test_that("impossible problems are refused", {
   expect_refusal(problem_data(mpg ~ ., mtcars, p = 11), "argument", "`p`")
   expect_output(print(problem_linear(5)), "p +\\(not set\\)")
 })
+
+test_that("designs have their covariance and their tails", {
+  set.seed(4)
+  x <- simulate(problem_linear(20000, 3, covariance = covariance_ar1(0.6)))$x
+  expect_lt(max(abs(crossprod(x) / 20000 - toeplitz(0.6^(0:2)))), 4 * sqrt(2 / 20000))
+  for (df in c(2.5, 5, 300)) {
+    x <- simulate(problem_linear(50000, 1, design = "t", df = df))$x
+    expect_gt(ks.test(x * sqrt(df / (df - 2)), "pt", df)$p.value, 1e-4)
+  }
+  expect_gt(ks.test(simulate(problem_regression(5000, 2))$x, "punif")$p.value, 1e-4)
+  expect_close(rowSums(simulate(problem_regression(4, 3, design = "sphere"))$x^2), rep(3, 4))
+  expect_equal(simulate(problem_linear(5, theta = c(3, 4)))$theta, c(3, 4))
+  expect_equal(simulate(problem_linear(5, theta = c(3, 4), signal = 1))$theta, c(0.6, 0.8))
+})
+
+test_that("classes are drawn with their probabilities", {
+  set.seed(5)
+  prob <- function(x) cbind(a = 0.2, b = 0.8 * x[, 1], c = 0.8 * (1 - x[, 1]))
+  data <- simulate(problem_classification(20000, prob = prob))
+  expect_lt(
+    max(abs(colMeans((diag(3)[data$y, ] - data$mean) * data$x[, 1]))),
+    4 * 0.5 / sqrt(20000)
+  )
+  expect_equal(levels(data$y), c("a", "b", "c"))
+  expect_equal(simulate(problem_classification(2, prob = 1))$y, factor(c(1, 1), 0:1))
+  expect_refusal(simulate(problem_classification(5, prob = function(x) x + 1)), "argument", "prob")
+  expect_refusal(simulate(problem_regression(5, 2, f = sum)), "argument", "each row")
+})
+
+test_that("a generator's rows are shared by every n", {
+  seen <- list()
+  spy <- function(x, y) {
+    seen[[length(seen) + 1]] <<- y
+    function(x) x[, 1]
+  }
+  generate <- function(n, spread = 1) list(x = rnorm(n), y = rnorm(n, sd = spread))
+  curve <- risk_curve(problem_generator(generate), spy, list(n = c(3, 5), spread = 2), reps = 1)
+  expect_identical(seen[[1]], seen[[2]][1:3])
+  expect_true(all(is.na(curve$bias)))
+  expect_refusal(problem_generator(generate, sprad = 2), "argument", "sprad")
+  expect_refusal(
+    simulate(problem_generator(function(n) list(x = 1:2, y = 1:2), 5)),
+    "argument",
+    "5 rows"
+  )
+})
