@@ -36,7 +36,10 @@ curve_layers <- function(curve, measures, together) {
     points = points[!is.na(points$y), ],
     theory = each_measure(function(measure) theory_points(record, settings, roles, measure)),
     nulls = if ("risk" %in% measures) {
-      reference_values(data.frame(y = notes$null), place_rows(settings, roles, "risk"))
+      reference_values(
+        data.frame(y = replace(notes$null, notes$null == 0, NA)),
+        place_rows(settings, roles, "risk")
+      )
     },
     thresholds = do.call(
       rbind,

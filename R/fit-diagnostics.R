@@ -49,7 +49,8 @@ loo_residuals <- function(fit, ...) {
 #' @inheritParams interpolates
 #' @inheritParams predict.interpolearn_fit
 #' @return A matrix with a row for each query and a column for each training row. Times the
-#'   outcome, it gives the predictions.
+#'   outcome, it gives the predictions. For forests, neighbours and windows it is a sparse `Matrix`
+#'   if it would have more than 20 million entries, or if you pass `sparse = TRUE`.
 #' @examples
 #' fit <- fit_linear(mpg ~ wt + hp, mtcars)
 #' smoother_weights(fit, mtcars[1:2, ]) %*% mtcars$mpg
@@ -79,6 +80,11 @@ smoother_weights <- function(fit, newdata = NULL, ...) {
 #' @export
 effective_parameters <- function(fit, newdata = NULL, ...) {
   check_fit(fit)
+  UseMethod("effective_parameters")
+}
+
+#' @export
+effective_parameters.default <- function(fit, newdata = NULL, ...) {
   if (is.null(newdata)) {
     return(smoother_trace(fit, ...))
   }
@@ -87,3 +93,54 @@ effective_parameters <- function(fit, newdata = NULL, ...) {
 }
 
 smoother_trace <- function(fit, ...) UseMethod("smoother_trace")
+
+#' @export
+smoother_trace.default <- function(fit, ...) {
+  rows <- seq_len(nrow(fit$x))
+  sum(smoother_weights(fit, NULL, ...)[cbind(rows, rows)])
+}
+
+# From the core's entries. Where no training row counts, a fit predicts the weighted `mean`, or a
+# constant if that is NULL.
+weights_matrix <- function(entries, shape, sparse, mean = NULL) {
+  sparse <- if (is.null(sparse)) prod(shape) > 2e7 else check_flag(sparse)
+  lost <- if (!is.null(mean)) which(entries$fallback > 0)
+  dense_rows <- if (sparse) 4 * length(lost) else shape[1]
+  require_doubles(
+    as.double(dense_rows) * shape[2],
+    "Ask for fewer rows at a time, or use `sparse = TRUE`."
+  )
+  if (sparse) {
+    rlang::check_installed("Matrix", "for sparse weights.")
+    return(Matrix::sparseMatrix(
+      c(entries$i + 1, rep(lost, shape[2])),
+      c(entries$j + 1, rep(seq_len(shape[2]), each = length(lost))),
+      x = c(entries$x, outer(entries$fallback[lost], mean %||% numeric())),
+      dims = shape
+    ))
+  }
+  weights <- matrix(0, shape[1], shape[2])
+  weights[cbind(entries$i + 1, entries$j + 1)] <- entries$x
+  if (length(lost) > 0) {
+    weights[lost, ] <- weights[lost, ] + outer(entries$fallback[lost], mean)
+  }
+  weights
+}
+
+# What an averaging fit predicts where no training row counts.
+check_empty <- function(empty) {
+  if (is.character(empty)) check_choice(empty, "mean") else check_number(empty)
+}
+
+mean_weights <- function(fit) {
+  weights <- fit$settings[["weights"]]
+  if (length(weights) == 0) rep(1 / nrow(fit$y), nrow(fit$y)) else weights / sum(weights)
+}
+
+empty_prediction <- function(fit, empty) {
+  if (!identical(empty, "mean")) {
+    return(rep(empty, ncol(fit$y)))
+  }
+  first <- fit$y[1, ]
+  first + colSums(mean_weights(fit) * (fit$y - rep(first, each = nrow(fit$y))))
+}

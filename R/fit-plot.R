@@ -4,8 +4,9 @@
 #' @param type A string, or `NULL` for the first of these that applies.
 #'   * `"path"`: the training, leave-one-out and GCV errors along a path of penalties.
 #'   * `"surface"`: the fitted function over one or two numeric predictors, with the data.
-#'   * `"errors"`: the outcome against its leave-one-out prediction, since the fitted values of an
-#'     interpolating fit say nothing. For classes, the counts of each pair.
+#'   * `"errors"`: the outcome against its leave-one-out (or out-of-bag) prediction, since the fitted
+#'     values of an interpolating fit say nothing. For classes, the counts of each pair.
+#'   * Others that an estimator's own page lists.
 #' @param ... A place on the fit's path, such as `lambda =`.
 #' @return A ggplot; `plot()` draws it too.
 #' @examples
@@ -15,14 +16,28 @@
 #' @export
 autoplot.interpolearn_fit <- function(object, type = NULL, ...) {
   check_fit(object)
-  possible <- c(if (!is.null(object$path)) "path", if (has_surface(object)) "surface", "errors")
-  plot <- switch(
-    check_choice(type %||% possible, possible, "type"),
-    path = plot_path(object, ...),
-    surface = if (ncol(object$x) == 1) plot_line(object, ...) else plot_plane(object, ...),
-    errors = plot_errors(object, ...)
+  plots <- fit_plots(object)
+  if (length(plots) == 0) {
+    abort("unsupported", "This fit has no plot with more than two predictors.")
+  }
+  draw <- plots[[check_choice(type %||% names(plots), names(plots), "type")]]
+  draw(object, ...) + ggplot2::labs(subtitle = fit_title(object))
+}
+
+# The plots that a fit has, by type, the default first.
+fit_plots <- function(fit) UseMethod("fit_plots")
+
+#' @export
+fit_plots.default <- function(fit) {
+  c(
+    if (!is.null(fit[["path"]])) list(path = plot_path),
+    surface_plot(fit),
+    list(errors = plot_errors)
   )
-  plot + ggplot2::labs(subtitle = fit_title(object))
+}
+
+surface_plot <- function(fit) {
+  if (has_surface(fit)) list(surface = if (ncol(fit$x) == 1) plot_line else plot_plane)
 }
 
 #' @rdname autoplot.interpolearn_fit
@@ -103,8 +118,11 @@ plot_plane <- function(fit, ...) {
 }
 
 plot_errors <- function(fit, ...) {
-  scores <- fit$y - loo_residuals(fit, ...)
-  labels <- ggplot2::labs(x = "Leave-one-out prediction", y = fit$outcome$name)
+  plot_held_out(fit, fit$y - loo_residuals(fit, ...), "Leave-one-out prediction")
+}
+
+plot_held_out <- function(fit, scores, title) {
+  labels <- ggplot2::labs(x = title, y = fit$outcome$name)
   if (is_classification(fit)) {
     counts <- table(predicted = scores_to_classes(scores, fit), observed = training_outcome(fit))
     return(
@@ -120,7 +138,7 @@ plot_errors <- function(fit, ...) {
   points$predicted <- c(scores)
   ggplot2::ggplot(points, ggplot2::aes(.data$predicted, .data$value)) +
     ggplot2::geom_abline(colour = "grey50", linetype = "dashed") +
-    ggplot2::geom_point(colour = main_colour()) +
+    ggplot2::geom_point(colour = main_colour(), na.rm = TRUE) +
     facet_outputs(fit, scales = "free") +
     plot_theme() +
     labels

@@ -106,10 +106,14 @@ predict.interpolearn_fit <- function(
   job <- new_job(threads, "Predicting")
   scores <- on_new_rows(object, newdata, function(x) fit_scores(object, x, ..., job = job))
   check_one_place(ncol(scores), object)
-  if (classes && type == "response") {
-    scores_to_classes(scores, object)
+  shape_predictions(scores, object, type)
+}
+
+shape_predictions <- function(scores, fit, type) {
+  if (is_classification(fit) && type == "response") {
+    scores_to_classes(scores, fit)
   } else {
-    shape_outputs(scores, object)
+    shape_outputs(scores, fit)
   }
 }
 
@@ -146,4 +150,30 @@ residuals.interpolearn_fit <- function(object, ...) {
 nobs.interpolearn_fit <- function(object, ...) {
   check_fit(object)
   nrow(object$x)
+}
+
+# The values of several arguments along a path, as a data frame with a row for each place. NULL
+# stands for the fit's own value, which is also the largest that it can give.
+path_places <- function(asked, own) {
+  checked <- lapply(rlang::set_names(names(own)), function(name) {
+    check_numbers(
+      asked[[name]] %||% own[[name]],
+      1,
+      own[[name]],
+      whole = TRUE,
+      infinite = TRUE,
+      arg = name
+    )
+  })
+  do.call(recycle, checked)
+}
+
+# From a list with a matrix of scores for each place.
+bind_places <- function(scores, places) {
+  result <- if (length(scores) == 1) scores[[1]] else do.call(cbind, scores)
+  if (nrow(places) > 1 && ncol(result) == nrow(places)) {
+    varied <- Filter(function(values) length(unique(values)) > 1, places)
+    colnames(result) <- if (length(varied) > 0) do.call(paste, c(varied, sep = " / "))
+  }
+  result
 }

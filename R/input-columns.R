@@ -1,7 +1,7 @@
 # Columns of any type, as numbers. A description has an entry for each column in `kinds`,
 # `widths` and perhaps `names`; `labels` has the levels of a factor or the names in a matrix.
 
-describe_columns <- function(data) {
+describe_columns <- function(data, coded = FALSE) {
   count <- ncol(data)
   columns <- list(names = colnames_of(data), kinds = rep("number", count), widths = rep(1L, count))
   if (is.matrix(data)) {
@@ -16,7 +16,11 @@ describe_columns <- function(data) {
     kind <- columns$kinds[j] <- column_kind(column, column_name(columns, j))
     if (kind == "factor") {
       columns$labels[[j]] <- occurring_levels(column, column_name(columns, j))
-      columns$widths[j] <- max(1L, length(columns$labels[[j]]))
+      if (coded) {
+        columns$coded <- TRUE
+      } else {
+        columns$widths[j] <- max(1L, length(columns$labels[[j]]))
+      }
     } else if (kind == "matrix") {
       columns$labels[j] <- list(colnames(column))
       columns$widths[j] <- ncol(column)
@@ -104,7 +108,8 @@ encode_column <- function(column, columns, j) {
     return(rep(NA_real_, NROW(column) * columns$widths[j]))
   }
   if (kind == "factor" && is.atomic(column) && NCOL(column) == 1) {
-    return(indicators(match_levels(column, columns$labels[[j]], name), columns$widths[j]))
+    codes <- match_levels(column, columns$labels[[j]], name)
+    return(if (isTRUE(columns$coded)) codes else indicators(codes, columns$widths[j]))
   }
   found <- column_kind(column, name)
   if (found != kind) {
@@ -157,7 +162,7 @@ encoded_names <- function(columns) {
   blank <- is.na(names) | !nzchar(names)
   names[blank] <- paste0("x", which(blank))
   names <- as.list(names)
-  for (j in which(columns$kinds %in% c("factor", "matrix"))) {
+  for (j in which(columns$kinds %in% c(if (!isTRUE(columns$coded)) "factor", "matrix"))) {
     names[[j]] <- paste0(names[[j]], columns$labels[[j]] %||% seq_len(columns$widths[j]))
   }
   unlist(names)

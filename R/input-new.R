@@ -83,5 +83,10 @@ on_new_rows <- function(fit, newdata, compute) {
     return(compute(x))
   }
   complete <- which(stats::complete.cases(x))
-  compute(x[complete, , drop = FALSE])[match(seq_len(nrow(x)), complete), , drop = FALSE]
+  result <- compute(x[complete, , drop = FALSE])
+  place <- match(seq_len(nrow(x)), complete)
+  if (!isS4(result)) {
+    return(vctrs::vec_slice(result, place))
+  }
+  rbind(result, NA)[replace(place, is.na(place), length(complete) + 1), , drop = FALSE]
 }

@@ -6,7 +6,8 @@
 #' `x` is a matrix, a data frame or a single vector. Integer and logical columns count as
 #' numbers, a `Date` as days, a `POSIXct` or `difftime` as seconds, and a matrix column as several
 #' columns. A factor or character column becomes one 0/1 column for each level that occurs. No
-#' level is dropped as a reference, since that choice would change a minimum-norm fit.
+#' level is dropped as a reference, since that choice would change a minimum-norm fit. For
+#' trees a factor stays one variable, with its levels ordered by the outcome.
 #'
 #' A formula may hold transformations and interactions, and `- 1` to leave out the intercept. The
 #' values of other variables in it are copied into the fit. `y ~ .` costs about as much as a
@@ -32,8 +33,9 @@
 NULL
 
 # The one entry for training data. Returns the encoded `x` and `y`, with the `layout` and
-# `outcome` that describe them, and `intercept = FALSE` if a formula says so.
-training_data <- function(x, y, ..., formula, data) {
+# `outcome` that describe them, and `intercept = FALSE` if a formula says so. With `.coded`, a
+# factor becomes one column of codes, and not a column for each level.
+training_data <- function(x, y, ..., formula, data, .coded = FALSE) {
   check_no_dots(...)
   if (!missing(formula)) {
     if (!missing(x) && !missing(data)) {
@@ -53,7 +55,7 @@ training_data <- function(x, y, ..., formula, data) {
     if (missing(y)) {
       abort("argument", "The outcome {.arg y} is missing.")
     }
-    return(encode_training(list(predictors = as_predictors(x, "x"), y = y, name = "y")))
+    return(encode_training(list(predictors = as_predictors(x, "x"), y = y, name = "y"), .coded))
   }
   if (!missing(y) && !missing(data)) {
     abort("argument", "Give the data once, and name the arguments that follow it.")
@@ -63,12 +65,15 @@ training_data <- function(x, y, ..., formula, data) {
   } else if (!missing(y)) {
     y
   }
-  encode_training(if (inherits(x, "recipe")) read_recipe(x, data) else read_formula(x, data))
+  encode_training(
+    if (inherits(x, "recipe")) read_recipe(x, data) else read_formula(x, data),
+    .coded
+  )
 }
 
 # `parts` has the `predictors`, the outcome `y` and its `name`, and perhaps the `source` that
 # derives the predictors from raw data.
-encode_training <- function(parts) {
+encode_training <- function(parts, coded) {
   predictors <- parts$predictors
   if (nrow(predictors) == 0) {
     abort("data", "The training data have no rows.")
@@ -76,7 +81,13 @@ encode_training <- function(parts) {
   if (ncol(predictors) == 0) {
     abort("data", "The training data have no predictors.")
   }
-  layout <- list(columns = describe_columns(predictors), source = parts$source)
+  layout <- list(columns = describe_columns(predictors, coded), source = parts$source)
+  if (coded && "factor" %in% layout$columns$kinds[unlist(parts$source$terms$products)]) {
+    abort(
+      "unsupported",
+      "Trees find the interactions of a factor by themselves: leave them out of the formula."
+    )
+  }
   x <- encode_columns(predictors, layout$columns)
   check_training_values(x, layout$columns)
   x <- multiply_terms(x, layout)

@@ -86,13 +86,20 @@ try_learner <- function(learner, data, shared, fixed, varied, path) {
   call <- as.call(c(quote(learner), quote(x), quote(y), lapply(arguments, quote_language)))
   fit <- eval(call, list(learner = learner, x = data$train$x, y = data$train$y), globalenv())
 
-  scores_on <- function(sample) learner_scores(fit, sample$x, data$train$y, places)
+  # One call predicts all the samples, since reading a fit along its path has a cost of its own.
+  samples <- Filter(Negate(is.null), list(test = data$test, train = data$train, shared = shared))
+  xs <- unname(lapply(samples, `[[`, "x"))
+  all_scores <- learner_scores(fit, do.call(rbind, xs), data$train$y, places)
+  sample_of_row <- rep(names(samples), vapply(xs, nrow, 1L))
+  scores_on <- function(name) {
+    lapply(all_scores, function(s) s[sample_of_row == name, , drop = FALSE])
+  }
   loss <- function(scores, target) vapply(scores, function(s) sum((s - target)^2) / nrow(s), 1)
-  scores <- scores_on(data$test)
+  scores <- scores_on("test")
   target <- sample_target(data$test)
   list(
     risk = data$unexplained + loss(scores, target),
-    train = loss(scores_on(data$train), outcome_matrix(data$train$y)),
+    train = loss(scores_on("train"), outcome_matrix(data$train$y)),
     norm = do.call(fit_norm, c(list(fit), places)),
     error = if (is.factor(data$train$y)) {
       vapply(scores, error_rate, 1, target, data$train$y)
@@ -100,7 +107,7 @@ try_learner <- function(learner, data, shared, fixed, varied, path) {
       NA
     },
     errors = if (!is.null(shared)) {
-      lapply(scores_on(shared), function(s) c(s - sample_target(shared)) / sqrt(nrow(s)))
+      lapply(scores_on("shared"), function(s) c(s - sample_target(shared)) / sqrt(nrow(s)))
     }
   )
 }

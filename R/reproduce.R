@@ -6,7 +6,8 @@
 #'
 #' @param id A string that names the result. Leave it out to list them.
 #' @param ... New values for the settings in the first paragraph of the script, such as `n = 100`.
-#' @return Without `id`, a data frame of `id`, `result`, `source` and `vignette`. Otherwise a list of
+#' @return Without `id`, a data frame of `id`, `result`, `source`, `vignette`, and the package
+#'   that it `needs` for data. Otherwise a list of
 #'   `checks` (see [theory_check()]), `plot` (a ggplot) and the `settings`. Printing it gives the
 #'   verdict and draws the plot.
 #' @examples
@@ -21,6 +22,10 @@ reproduce <- function(id = NULL, ...) {
     return(index)
   }
   id <- check_choice(id, c(index$id), "id")
+  needs <- index$needs[index$id == id]
+  if (!is.na(needs)) {
+    rlang::check_installed(needs, "for the data of this experiment.")
+  }
   lines <- readLines(theorem_file(paste0(id, ".R")), encoding = "UTF-8")
   opening <- seq_len(match("", lines))
   scope <- new.env(parent = script_imports())

@@ -11,7 +11,8 @@ Each \verb{fit_*()} function takes \verb{(x, y)}, \verb{(formula, data)} or \ver
 \code{x} is a matrix, a data frame or a single vector. Integer and logical columns count as
 numbers, a \code{Date} as days, a \code{POSIXct} or \code{difftime} as seconds, and a matrix column as several
 columns. A factor or character column becomes one 0/1 column for each level that occurs. No
-level is dropped as a reference, since that choice would change a minimum-norm fit.
+level is dropped as a reference, since that choice would change a minimum-norm fit. For
+trees a factor stays one variable, with its levels ordered by the outcome.
 
 A formula may hold transformations and interactions, and \code{- 1} to leave out the intercept. The
 values of other variables in it are copied into the fit. \code{y ~ .} costs about as much as a

@@ -12,7 +12,8 @@ reproduce(id = NULL, ...)
 \item{...}{New values for the settings in the first paragraph of the script, such as \code{n = 100}.}
 }
 \value{
-Without \code{id}, a data frame of \code{id}, \code{result}, \code{source} and \code{vignette}. Otherwise a list of
+Without \code{id}, a data frame of \code{id}, \code{result}, \code{source}, \code{vignette}, and the package
+that it \code{needs} for data. Otherwise a list of
 \code{checks} (see \code{\link[=theory_check]{theory_check()}}), \code{plot} (a ggplot) and the \code{settings}. Printing it gives the
 verdict and draws the plot.
 }

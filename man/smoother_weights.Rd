@@ -16,7 +16,8 @@ training rows.}
 }
 \value{
 A matrix with a row for each query and a column for each training row. Times the
-outcome, it gives the predictions.
+outcome, it gives the predictions. For forests, neighbours and windows it is a sparse \code{Matrix}
+if it would have more than 20 million entries, or if you pass \code{sparse = TRUE}.
 }
 \description{
 The weight of each training row in a prediction

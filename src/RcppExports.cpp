@@ -11,6 +11,132 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_forest_grow
+Rcpp::List cpp_forest_grow(const Rcpp::List& model, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_forest_grow(SEXP modelSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_forest_grow(model, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_forest_prune
+Rcpp::List cpp_forest_prune(const Rcpp::List& model, int leaves, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_forest_prune(SEXP modelSEXP, SEXP leavesSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< int >::type leaves(leavesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_forest_prune(model, leaves, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_boost
+Rcpp::List cpp_boost(const Rcpp::List& model, int copies, double shrinkage, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_boost(SEXP modelSEXP, SEXP copiesSEXP, SEXP shrinkageSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< int >::type copies(copiesSEXP);
+    Rcpp::traits::input_parameter< double >::type shrinkage(shrinkageSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_boost(model, copies, shrinkage, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_forest_predict
+Rcpp::NumericMatrix cpp_forest_predict(const Rcpp::List& model, const Rcpp::NumericMatrix& queries, const Rcpp::IntegerVector& counts, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_forest_predict(SEXP modelSEXP, SEXP queriesSEXP, SEXP countsSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type queries(queriesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_forest_predict(model, queries, counts, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_forest_out_of_bag
+Rcpp::NumericMatrix cpp_forest_out_of_bag(const Rcpp::List& model, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_forest_out_of_bag(SEXP modelSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_forest_out_of_bag(model, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_forest_importance
+std::vector<double> cpp_forest_importance(const Rcpp::List& model, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, bool out_of_bag, const Rcpp::NumericVector& key, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_forest_importance(SEXP modelSEXP, SEXP xSEXP, SEXP ySEXP, SEXP out_of_bagSEXP, SEXP keySEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< bool >::type out_of_bag(out_of_bagSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_forest_importance(model, x, y, out_of_bag, key, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_forest_weights
+Rcpp::List cpp_forest_weights(const Rcpp::List& model, const Rcpp::NumericMatrix& queries, bool proximity, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_forest_weights(SEXP modelSEXP, SEXP queriesSEXP, SEXP proximitySEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type queries(queriesSEXP);
+    Rcpp::traits::input_parameter< bool >::type proximity(proximitySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_forest_weights(model, queries, proximity, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_boosted_weights
+Rcpp::NumericMatrix cpp_boosted_weights(const Rcpp::List& model, const Rcpp::NumericMatrix& queries, double shrinkage, bool intercept, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_boosted_weights(SEXP modelSEXP, SEXP queriesSEXP, SEXP shrinkageSEXP, SEXP interceptSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type queries(queriesSEXP);
+    Rcpp::traits::input_parameter< double >::type shrinkage(shrinkageSEXP);
+    Rcpp::traits::input_parameter< bool >::type intercept(interceptSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_boosted_weights(model, queries, shrinkage, intercept, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_forest_leaves
+Rcpp::List cpp_forest_leaves(const Rcpp::List& model, const Rcpp::NumericMatrix& queries, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_forest_leaves(SEXP modelSEXP, SEXP queriesSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type queries(queriesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_forest_leaves(model, queries, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_forest_boxes
+Rcpp::List cpp_forest_boxes(const Rcpp::List& model, bool partition, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_forest_boxes(SEXP modelSEXP, SEXP partitionSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< bool >::type partition(partitionSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_forest_boxes(model, partition, job));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_spectrum
 Rcpp::List cpp_spectrum(const Rcpp::NumericMatrix& a, const Rcpp::NumericMatrix& b, const Rcpp::List& job);
 RcppExport SEXP _interpolearn_cpp_spectrum(SEXP aSEXP, SEXP bSEXP, SEXP jobSEXP) {
@@ -216,8 +342,28 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_column_ranges
+Rcpp::NumericMatrix cpp_column_ranges(const Rcpp::NumericMatrix& x);
+RcppExport SEXP _interpolearn_cpp_column_ranges(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_column_ranges(x));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_interpolearn_cpp_forest_grow", (DL_FUNC) &_interpolearn_cpp_forest_grow, 2},
+    {"_interpolearn_cpp_forest_prune", (DL_FUNC) &_interpolearn_cpp_forest_prune, 3},
+    {"_interpolearn_cpp_boost", (DL_FUNC) &_interpolearn_cpp_boost, 4},
+    {"_interpolearn_cpp_forest_predict", (DL_FUNC) &_interpolearn_cpp_forest_predict, 4},
+    {"_interpolearn_cpp_forest_out_of_bag", (DL_FUNC) &_interpolearn_cpp_forest_out_of_bag, 2},
+    {"_interpolearn_cpp_forest_importance", (DL_FUNC) &_interpolearn_cpp_forest_importance, 6},
+    {"_interpolearn_cpp_forest_weights", (DL_FUNC) &_interpolearn_cpp_forest_weights, 4},
+    {"_interpolearn_cpp_boosted_weights", (DL_FUNC) &_interpolearn_cpp_boosted_weights, 5},
+    {"_interpolearn_cpp_forest_leaves", (DL_FUNC) &_interpolearn_cpp_forest_leaves, 3},
+    {"_interpolearn_cpp_forest_boxes", (DL_FUNC) &_interpolearn_cpp_forest_boxes, 3},
     {"_interpolearn_cpp_spectrum", (DL_FUNC) &_interpolearn_cpp_spectrum, 3},
     {"_interpolearn_cpp_cholesky", (DL_FUNC) &_interpolearn_cpp_cholesky, 2},
     {"_interpolearn_cpp_linear_fit", (DL_FUNC) &_interpolearn_cpp_linear_fit, 5},
@@ -234,6 +380,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolearn_cpp_instruction_set", (DL_FUNC) &_interpolearn_cpp_instruction_set, 0},
     {"_interpolearn_cpp_require_doubles", (DL_FUNC) &_interpolearn_cpp_require_doubles, 3},
     {"_interpolearn_cpp_first_nonfinite", (DL_FUNC) &_interpolearn_cpp_first_nonfinite, 1},
+    {"_interpolearn_cpp_column_ranges", (DL_FUNC) &_interpolearn_cpp_column_ranges, 1},
     {NULL, NULL, 0}
 };
 

@@ -5,6 +5,7 @@
 
 #include "support/matrix.h"
 #include "support/random.h"
+#include "support/sparse_rows.h"
 
 // What every entry point needs to pass between R and the core.
 namespace interpolearn {
@@ -13,6 +14,7 @@ namespace interpolearn {
 // `operations` is a rough count: only long work is worth a supervising thread.
 void run_job(const Rcpp::List& job, double operations, const std::function<void()>& work);
 
+// The matrix must already hold doubles: a converted copy would not outlive the call.
 inline ConstView view(const Rcpp::NumericMatrix& x) { return {x.begin(), x.nrow(), x.ncol()}; }
 
 inline Vector to_vector(const Rcpp::NumericVector& x) { return {x.begin(), x.end()}; }
@@ -23,5 +25,11 @@ inline Indices to_indices(const Rcpp::IntegerVector& x) { return {x.begin(), x.e
 Key to_key(const Rcpp::NumericVector& halves);
 
 Rcpp::NumericMatrix to_r(ConstView matrix);
+
+// list(i, j, x, fallback), with places counted from 0.
+Rcpp::List to_r(const SparseMatrix& matrix);
+
+// For work whose cost is hard to foresee.
+constexpr double kLong = 1e300;
 
 }  // namespace interpolearn

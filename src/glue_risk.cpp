@@ -13,8 +13,6 @@ using namespace interpolearn;
 
 namespace {
 
-constexpr double kLong = std::numeric_limits<double>::infinity();
-
 Sweep to_sweep(const Rcpp::List& settings) {
   const Rcpp::IntegerVector n = settings["n"], p = settings["p"];
   const Rcpp::NumericVector lambda = settings["lambda"];

@@ -38,7 +38,11 @@ void run_job(const Rcpp::List& job, double operations, const std::function<void(
 }
 
 Key to_key(const Rcpp::NumericVector& halves) {
-  return Key(static_cast<std::uint64_t>(halves[0]) << 32 | static_cast<std::uint64_t>(halves[1]));
+  std::uint64_t key = 0;
+  for (const double half : halves) {
+    key = key << 32 | (half >= 0 && half < 0x1p32 ? static_cast<std::uint64_t>(half) : 0);
+  }
+  return Key(key);
 }
 
 Rcpp::NumericMatrix to_r(ConstView matrix) {
@@ -48,6 +52,12 @@ Rcpp::NumericMatrix to_r(ConstView matrix) {
     std::copy_n(matrix.col(j), matrix.rows, result.begin() + j * matrix.rows);
   }
   return result;
+}
+
+Rcpp::List to_r(const SparseMatrix& matrix) {
+  return Rcpp::List::create(Rcpp::Named("i") = matrix.rows, Rcpp::Named("j") = matrix.cols,
+                            Rcpp::Named("x") = matrix.values,
+                            Rcpp::Named("fallback") = matrix.fallback);
 }
 
 }  // namespace interpolearn
@@ -70,4 +80,21 @@ double cpp_first_nonfinite(const Rcpp::NumericVector& values) {
   if (std::isfinite(kernels().dot(first, first, last - first))) return 0;
   const double* found = std::find_if(first, last, [](double v) { return !std::isfinite(v); });
   return found == last ? 0 : real(found - first + 1);
+}
+
+// The least and the greatest value of each column.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_column_ranges(const Rcpp::NumericMatrix& x) {
+  const ConstView xs = view(x);
+  Rcpp::NumericMatrix ranges(2, x.ncol());
+  for (int j = 0; j < x.ncol(); ++j) {
+    double low = xs(0, j), high = low;
+    for (Index i = 1; i < xs.rows; ++i) {
+      low = std::min(low, xs(i, j));
+      high = std::max(high, xs(i, j));
+    }
+    ranges(0, j) = low;
+    ranges(1, j) = high;
+  }
+  return ranges;
 }

@@ -8,8 +8,18 @@ timed <- function(run, answer = function(result, data) result, prepare = identit
   list(run = run, answer = answer, prepare = prepare, per = per)
 }
 
+# For a job that compares the megabytes of the results, in place of the seconds.
+weighed <- function(...) c(timed(...), weigh = TRUE)
+
 # The median of at least three runs and three seconds, after one run to warm up.
 measure <- function(contender, data) {
+  if (isTRUE(contender$weigh)) {
+    fit <- contender$run(data)
+    return(list(
+      seconds = as.double(utils::object.size(fit)) / 1e6,
+      answer = contender$answer(fit, data)
+    ))
+  }
   input <- contender$prepare(data)
   result <- contender$run(input)
   seconds <- numeric()

@@ -6,7 +6,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
-from sklearn import linear_model
+from sklearn import ensemble, linear_model
 
 
 def least_squares(d):
@@ -16,6 +16,24 @@ def least_squares(d):
 def ridge_path(d):
     model = linear_model.RidgeCV(alphas=len(d.y) * d.lambdas)
     return lambda: model.fit(d.x, d.y), lambda fit: np.append(-fit.best_score_, fit.coef_)
+
+
+def forest(d, kind=ensemble.RandomForestRegressor):
+    model = kind(int(d.trees[0]), max_features=int(d.mtry[0]), bootstrap=False, n_jobs=2)
+    return lambda: model.fit(d.x, d.y), lambda fit: fit.predict(d.z)
+
+
+def classifier(d):
+    return forest(d, ensemble.RandomForestClassifier)
+
+
+def forest_predict(d, job=forest):
+    fit = job(d)[0]()
+    return lambda: fit.predict(d.z), lambda predictions: predictions
+
+
+def classifier_predict(d):
+    return forest_predict(d, classifier)
 
 
 def read_arrays(folder):

@@ -21,9 +21,13 @@ class Error : public std::runtime_error {
 // Unwinds work whose caller has gone away.
 struct Cancelled : std::exception {};
 
+[[noreturn, gnu::cold]] inline void throw_damaged() {
+  throw Error("fit", "The fit is damaged: its parts do not agree. Fit it again.");
+}
+
 // Guards the reading of a stored fit, whose vectors the user may have altered.
 inline void require_intact(bool condition) {
-  if (!condition) throw Error("fit", "The fit is damaged: its parts do not agree. Fit it again.");
+  if (!condition) throw_damaged();
 }
 
 }  // namespace interpolearn

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
 namespace interpolearn {
@@ -15,5 +16,21 @@ inline void require_doubles(double count, const std::string& alternative) {
 // Aligned and uninitialised. A block that alone passes the limit is refused.
 double* allocate_doubles(double count);
 void release_doubles(double* memory);
+
+// For large arrays that are read at random, and written before they are read.
+template <class T>
+class Buffer {
+ public:
+  explicit Buffer(std::size_t count = 0)
+      : memory_(
+            count > 0 ? allocate_doubles(static_cast<double>(count * sizeof(T) + 7) / 8) : nullptr,
+            release_doubles) {}
+  T& operator[](std::size_t i) const {
+    return static_cast<T*>(static_cast<void*>(memory_.get()))[i];
+  }
+
+ private:
+  std::unique_ptr<double, void (*)(double*)> memory_;
+};
 
 }  // namespace interpolearn

@@ -31,7 +31,8 @@ void parallel_ranges(Index count, Index chunk, const Body& body) {
 template <class Body>
 void parallel_each(Index count, Index cost, const Body& body) {
   constexpr Index kBatchCost = Index{1} << 17;
-  parallel_ranges(count, ceil_div(kBatchCost, cost + 1), [&](Index first, Index size) {
+  const Index batch = count * cost <= kBatchCost ? count : ceil_div(kBatchCost, cost);
+  parallel_ranges(count, batch, [&](Index first, Index size) {
     for (Index i = first; i < first + size; ++i) body(i);
   });
 }

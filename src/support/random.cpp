@@ -6,14 +6,6 @@
 namespace interpolearn {
 namespace {
 
-// The output function of SplitMix64: a bijection in which every bit moves every other.
-std::uint64_t mix(std::uint64_t z) {
-  z += 0x9e3779b97f4a7c15U;
-  z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9U;
-  z = (z ^ (z >> 27)) * 0x94d049bb133111ebU;
-  return z ^ (z >> 31);
-}
-
 double bell(double x) { return std::exp(-x * x / 2); }
 
 // Marsaglia and Tsang's ziggurat: layers of equal area that cover the bell curve.
@@ -39,25 +31,6 @@ struct Ziggurat {
 const Ziggurat ziggurat;
 
 }  // namespace
-
-Key Key::child(Index index) const {
-  return Key(mix(mix(value_) ^ static_cast<std::uint64_t>(index)));
-}
-
-Stream::Stream(Key key) {
-  std::uint64_t seed = key.value();
-  for (std::uint64_t& word : state_) word = seed = mix(~seed);
-}
-
-Index Stream::below(Index bound) {
-  // Lemire's multiply-and-shift, with the rejection that makes it exact.
-  const auto range = static_cast<std::uint32_t>(bound);
-  for (;;) {
-    const std::uint64_t product = (bits() >> 32) * range;
-    const auto low = static_cast<std::uint32_t>(product);
-    if (low >= range || low >= -range % range) return static_cast<Index>(product >> 32);
-  }
-}
 
 double Stream::normal() {
   const std::uint64_t word = bits();

@@ -17,11 +17,19 @@ enum class Purpose : std::uint64_t {
   kBidiagonal = 6
 };
 
+// The output function of SplitMix64: a bijection in which every bit moves every other.
+constexpr std::uint64_t mix(std::uint64_t z) {
+  z += 0x9e3779b97f4a7c15U;
+  z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9U;
+  z = (z ^ (z >> 27)) * 0x94d049bb133111ebU;
+  return z ^ (z >> 31);
+}
+
 // A node in a tree of independent streams: one per call, then per replicate, purpose, column...
 class Key {
  public:
   explicit Key(std::uint64_t value) : value_(value) {}
-  Key child(Index index) const;
+  Key child(Index index) const { return Key(mix(mix(value_) ^ static_cast<std::uint64_t>(index))); }
   Key child(Purpose purpose) const { return child(-static_cast<Index>(purpose)); }
   std::uint64_t value() const { return value_; }
 
@@ -32,7 +40,10 @@ class Key {
 // Blackman and Vigna's xoshiro256++, with distributions that are the same on every compiler.
 class Stream {
  public:
-  explicit Stream(Key key);
+  explicit Stream(Key key) {
+    std::uint64_t seed = key.value();
+    for (std::uint64_t& word : state_) word = seed = mix(~seed);
+  }
 
   std::uint64_t bits() {
     const std::uint64_t result = rotate(state_[0] + state_[3], 23) + state_[0];
@@ -50,7 +61,15 @@ class Stream {
   double uniform() { return (real(static_cast<Index>(bits() >> 12)) + 0.5) * 0x1p-52; }
 
   // Uniform on 0, ..., bound - 1, for a bound below 2^32.
-  Index below(Index bound);
+  Index below(Index bound) {
+    // Lemire's multiply-and-shift, with the rejection that makes it exact.
+    const auto range = static_cast<std::uint32_t>(bound);
+    for (;;) {
+      const std::uint64_t product = (bits() >> 32) * range;
+      const auto low = static_cast<std::uint32_t>(product);
+      if (low >= range || low >= -range % range) return static_cast<Index>(product >> 32);
+    }
+  }
 
   double normal();
 

@@ -1,5 +1,9 @@
 for (id in reproduce()$id) {
   test_that(paste("the checks of", id, "hold"), {
+    needs <- reproduce()$needs[reproduce()$id == id]
+    if (!is.na(needs)) {
+      skip_if_not_installed(needs)
+    }
     set.seed(1)
     result <- reproduce(id)
     expect_equal(result$checks$quantity[!result$checks$holds], character())
