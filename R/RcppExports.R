@@ -41,6 +41,50 @@ cpp_forest_boxes <- function(model, partition, job) {
     .Call(`_interpolearn_cpp_forest_boxes`, model, partition, job)
 }
 
+cpp_to_unit_cube <- function(x, domain, job) {
+    .Call(`_interpolearn_cpp_to_unit_cube`, x, domain, job)
+}
+
+cpp_median_distance <- function(x, job) {
+    .Call(`_interpolearn_cpp_median_distance`, x, job)
+}
+
+cpp_activate <- function(activation, values, job) {
+    .Call(`_interpolearn_cpp_activate`, activation, values, job)
+}
+
+cpp_kernel_matrix <- function(kernel, x, z, job) {
+    .Call(`_interpolearn_cpp_kernel_matrix`, kernel, x, z, job)
+}
+
+cpp_kernel_times <- function(kernel, x, z, coefficients, job) {
+    .Call(`_interpolearn_cpp_kernel_times`, kernel, x, z, coefficients, job)
+}
+
+cpp_kernel_fit <- function(kernel, x, y, lambda, intercept, assessed, job) {
+    .Call(`_interpolearn_cpp_kernel_fit`, kernel, x, y, lambda, intercept, assessed, job)
+}
+
+cpp_kernel_queries <- function(kernel, x, z, lambda, intercept, what, job) {
+    .Call(`_interpolearn_cpp_kernel_queries`, kernel, x, z, lambda, intercept, what, job)
+}
+
+cpp_kernel_spectrum <- function(kernel, x, y, intercept, job) {
+    .Call(`_interpolearn_cpp_kernel_spectrum`, kernel, x, y, intercept, job)
+}
+
+cpp_feature_matrix <- function(features, x, width, job) {
+    .Call(`_interpolearn_cpp_feature_matrix`, features, x, width, job)
+}
+
+cpp_features_times <- function(features, x, coefficients, job) {
+    .Call(`_interpolearn_cpp_features_times`, features, x, coefficients, job)
+}
+
+cpp_features_fit <- function(features, x, y, widths, lambda, intercept, assessed, job) {
+    .Call(`_interpolearn_cpp_features_fit`, features, x, y, widths, lambda, intercept, assessed, job)
+}
+
 cpp_spectrum <- function(a, b, job) {
     .Call(`_interpolearn_cpp_spectrum`, a, b, job)
 }
@@ -49,16 +93,12 @@ cpp_cholesky <- function(a, job) {
     .Call(`_interpolearn_cpp_cholesky`, a, job)
 }
 
-cpp_linear_fit <- function(x, y, lambda, settings, job) {
-    .Call(`_interpolearn_cpp_linear_fit`, x, y, lambda, settings, job)
+cpp_linear_fit <- function(x, y, lambda, settings, assessed, job) {
+    .Call(`_interpolearn_cpp_linear_fit`, x, y, lambda, settings, assessed, job)
 }
 
 cpp_centred_product <- function(x, centre, coefficients, job) {
     .Call(`_interpolearn_cpp_centred_product`, x, centre, coefficients, job)
-}
-
-cpp_linear_leave_one_out <- function(x, y, lambda, settings, job) {
-    .Call(`_interpolearn_cpp_linear_leave_one_out`, x, y, lambda, settings, job)
 }
 
 cpp_linear_smoother <- function(x, queries, lambda, settings, job) {

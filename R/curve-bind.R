@@ -66,7 +66,9 @@ stack_tables <- function(tables) {
 # The record of the rows that a curve still has, and its `table`, with a `learner` column.
 label_curve <- function(curve, name) {
   record <- read_curve(curve)
-  kept <- unique(record$rows)
+  # Hidden settings at a limit come along.
+  at_limit <- Reduce(`|`, lapply(Filter(is.numeric, record$settings), is.infinite), FALSE)
+  kept <- union(record$rows, which(at_limit & "width" %in% names(record$settings)))
   labelled <- function(table) {
     own <- table[["learner"]]
     label <- if (!nzchar(name)) {

@@ -4,7 +4,7 @@ measure_titles <- c(
   risk = "Risk",
   bias = "Squared bias",
   variance = "Variance",
-  train = "Training error",
+  train = "Training loss",
   norm = "Norm",
   error = "Test error rate"
 )
@@ -19,7 +19,7 @@ curve_layers <- function(curve, measures, together) {
   settings <- vctrs::vec_slice(record$settings, record$rows)
   notes <- vctrs::vec_slice(record$notes, record$rows)
   titles <- measure_titles
-  titles[["risk"]] <- if (all(notes$excess)) "Excess risk" else "Test mean squared error"
+  titles[["risk"]] <- if (all(notes$excess)) "Excess risk" else "Test squared loss"
   roles <- assign_roles(settings, record$ordered, titles[measures], together)
   each_measure <- function(table) do.call(rbind, lapply(measures, table))
   points <- each_measure(function(measure) {
@@ -41,6 +41,10 @@ curve_layers <- function(curve, measures, together) {
         place_rows(settings, roles, "risk")
       )
     },
+    limits = do.call(
+      rbind,
+      lapply(shown, function(measure) limit_values(record, settings, roles, measure))
+    ),
     thresholds = do.call(
       rbind,
       lapply(shown, function(measure) {
@@ -177,4 +181,26 @@ reference_values <- function(values, places) {
     list(table$colour[NA_integer_ + seq_len(nrow(table))])
   ))
   if (anyDuplicated(shared$facet) > 0) table else shared
+}
+
+# The means at an infinite value of the axis, where the record has them and the curve does not.
+limit_values <- function(record, settings, roles, measure) {
+  along <- record$settings[[roles$axis[1]]]
+  if (length(roles$axis) > 1 || !is.numeric(along) || !all(is.finite(settings[[roles$axis]]))) {
+    return(NULL)
+  }
+  others <- setdiff(names(settings), roles$axis)
+  rows <- which(is.infinite(along) & vctrs::vec_in(record$settings[others], settings[others]))
+  if (length(rows) == 0 || is.null(record$draws[[measure]])) {
+    return(NULL)
+  }
+  y <- vapply(
+    rows,
+    function(row) mean(record$draws[[measure]][record$draws$setting == row], na.rm = TRUE),
+    1
+  )
+  reference_values(
+    data.frame(y = y),
+    place_rows(vctrs::vec_slice(record$settings, rows), roles, measure)
+  )
 }

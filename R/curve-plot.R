@@ -101,12 +101,18 @@ reference_layers <- function(layers) {
       ggplot2::aes(xintercept = .data$x, linetype = "Interpolation threshold"),
       layers$thresholds
     ),
+    line(
+      ggplot2::geom_hline,
+      ggplot2::aes(yintercept = .data$y, linetype = "Kernel limit"),
+      layers$limits
+    ),
     ggplot2::scale_linetype_manual(
       name = NULL,
       values = c(
         "Exact theory" = "solid",
         "Asymptotic theory" = "32",
         "Null risk" = "dotted",
+        "Kernel limit" = "longdash",
         "Interpolation threshold" = "dotdash"
       )
     )

@@ -34,7 +34,7 @@ vertical_scale <- function(layers, scale, panels) {
   breaks <- pretty(c(0, max(1.6 * null, 1.5 * usual)), 4)
   knee <- max(breaks)
   list(
-    if (scale == "log") ggplot2::scale_y_log10(labels = plain_numbers),
+    if (scale == "log") log_scale(layers$zero),
     if (scale == "compressed" && knee > 0 && max(points$y) > 2 * knee) {
       list(
         ggplot2::scale_y_continuous(
@@ -48,7 +48,9 @@ vertical_scale <- function(layers, scale, panels) {
       )
     },
     if (!panels) {
-      ggplot2::coord_cartesian(ylim = c(if (scale == "log") min(points$y, null) else 0, top))
+      ggplot2::coord_cartesian(
+        ylim = c(if (scale == "log") min(points$y, null, layers$limits$y) else 0, top)
+      )
     }
   )
 }
@@ -63,18 +65,30 @@ compressed_above <- function(knee) {
   )
 }
 
-# On a log scale, zero and what is zero but for rounding are drawn at the foot of the panel.
+# On a log scale, zero and what is zero but for rounding get a place of their own, below the rest.
 lift_zeros <- function(layers) {
   points <- layers$points
   floor <- min(points$y[points$y > 1e-12 * stats::median(points$y[points$y > 0])], Inf)
   if (is.infinite(floor)) {
     abort("argument", "A risk of zero cannot go on a log scale.")
   }
-  layers$points$y <- ifelse(points$y < floor, floor / 2, points$y)
-  layers$points$low <- pmax(points$low, layers$points$y / 4)
-  layers$points$high <- pmax(points$high, layers$points$y)
+  zero <- points$y < floor
+  layers$zero <- if (any(zero)) floor / 8
+  layers$points$y[zero] <- floor / 8
+  layers$points$low <- ifelse(zero, NA, pmax(points$low, points$y / 4))
+  layers$points$high[zero] <- NA
+  layers$limits <- layers$limits[layers$limits$y >= floor / 100, ]
   for (name in c("theory", "nulls")) {
     layers[name] <- list(layers[[name]][layers[[name]]$y > 0, ])
   }
   layers
+}
+
+log_scale <- function(zero) {
+  ggplot2::scale_y_log10(
+    breaks = function(limits) {
+      c(zero, Filter(function(b) b > 3 * max(zero, 0), scales::log_breaks()(limits)))
+    },
+    labels = function(breaks) plain_numbers(replace(breaks, which(breaks < 2 * max(zero, 0)), 0))
+  )
 }

@@ -75,9 +75,10 @@ refined_theory <- function(sweep, plan, theory, ordered) {
   settings <- sweep$settings
   axis <- main_axis(settings)
   values <- settings[[axis]]
-  if (ordered || axis %in% plan$coarse || !is.numeric(values) || !all(is.finite(values))) {
+  if (ordered || axis %in% plan$coarse || !is.numeric(values) || !any(is.finite(values))) {
     return(list(settings = settings, values = theory))
   }
+  values <- values[is.finite(values)]
   fine <- values <- sort(unique(values))
   if (length(values) > 1) {
     fine <- stats::approx(values, n = 1 + (length(values) - 1) * max(1, 300 %/% length(values)))$y
@@ -87,6 +88,7 @@ refined_theory <- function(sweep, plan, theory, ordered) {
     fine <- unique(c(values, fine[fine > min(values) & fine < max(values)]))
   }
   if (length(fine) > length(values)) {
+    fine <- union(fine, settings[[axis]])
     others <- vctrs::vec_unique(settings[names(settings) != axis])
     settings <- vctrs::vec_rep_each(others, length(fine))
     settings[[axis]] <- rep(fine, nrow(others))

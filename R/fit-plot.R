@@ -58,9 +58,9 @@ facet_outputs <- function(fit, ...) {
   if (!is.null(fit$outcome$outputs)) ggplot2::facet_wrap("output", ...)
 }
 
-axis_grid <- function(values, count) {
+axis_grid <- function(values, count, margin = 0.04) {
   limits <- range(values) +
-    c(-1, 1) * if (min(values) < max(values)) 0.04 * diff(range(values)) else 1
+    c(-1, 1) * if (min(values) < max(values)) margin * diff(range(values)) else 1
   seq(limits[1], limits[2], length.out = count)
 }
 

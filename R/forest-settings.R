@@ -96,7 +96,8 @@ check_domain <- function(domain, data) {
   ) {
     abort(
       "argument",
-      "{.arg domain} must be a lower and a higher number, or a matrix with those two rows and {ncol(x)} column{?s}."
+      "{.arg domain} must be a lower and a higher number, or a matrix with those two rows
+       and {ncol(x)} column{?s}."
     )
   }
   domain <- matrix(values, 2, ncol(x))

@@ -17,7 +17,7 @@
 interpolation_volume <- function(fit, trees = NULL, ..., threads = NULL) {
   check_forest(fit, finite = FALSE)
   zone <- interpolation_zone(fit, trees, ..., job = new_job(threads))
-  sum(exp(rowSums(log(zone$upper - zone$lower))))
+  sum(exp(rowSums(log(pmax(zone$upper - zone$lower, 0)))))
 }
 
 # The boxes of the zone, in the unit cube.

@@ -156,14 +156,9 @@ fit_title.interpolearn_forest <- function(fit) {
 # Rows in the coordinates that the trees cut: the unit cube, for the midpoint rules.
 tree_coordinates <- function(fit, x) if (halves_cells(fit)) to_unit_cube(x, fit$domain) else x
 
-# Halves first, so that a range near the largest double does not overflow.
 to_unit_cube <- function(x, domain) {
   check_intact(identical(dim(domain), c(2L, ncol(x))))
-  lower <- rep(domain[1, ] / 2, each = nrow(x))
-  width <- rep(domain[2, ] / 2, each = nrow(x)) - lower
-  unit <- pmin(pmax((x / 2 - lower) / width, 0), 1)
-  unit[width == 0] <- 0
-  unit
+  cpp_to_unit_cube(x, domain, new_job(1))
 }
 
 # A fit as the core reads it. A finite forest predicts without the training `rows`.
@@ -282,9 +277,9 @@ tree_sizes <- function(trees) vapply(trees, function(tree) length(tree[[1]]) + 1
 #' @export
 curve_plan.interpolearn_learner_forest <- function(learner, sweep) {
   largest <- function(name) if (is.numeric(sweep$varied[[name]])) stats::setNames(list(max), name)
-  finite <- all(is.finite(unlist(sweep$varied$trees)))
   list(
-    path = c(if (finite) largest("trees"), largest("max_leaves")),
+    path = c(largest("trees"), largest("max_leaves")),
+    apart = "trees",
     theory = forest_theory,
     coarse = names(sweep$settings)
   )

@@ -10,10 +10,10 @@ run_learner <- function(sweep, plan, key, ids, job) {
   errors <- array(list(), shape)
   unexplained <- numeric(shape[1])
   path <- intersect(names(plan$path), names(sweep$varied))
-  fits <- group_rows(vctrs::vec_cbind(
-    sweep$varied[setdiff(names(sweep$varied), path)],
-    .case = sweep$case
-  ))
+  # An infinite size is another estimator, unless it only lifts a limit; it gets a fit of its own.
+  apart <- Reduce(`|`, lapply(sweep$varied[intersect(path, plan$apart)], is.infinite), FALSE)
+  others <- sweep$varied[setdiff(names(sweep$varied), path)]
+  fits <- group_rows(vctrs::vec_cbind(others, .case = sweep$case, .apart = apart))
   done <- 0
   for (case_fits in split(fits, vapply(fits, function(rows) sweep$case[rows[1]], 1L))) {
     case <- sweep$case[case_fits[[1]][1]]

@@ -6,7 +6,7 @@ curve_plan.interpolearn_learner_linear <- function(learner, sweep) {
   lambda <- learner_values(sweep, "lambda", 0)
   number <- vapply(lambda, function(value) is.numeric(value) && length(value) == 1, NA)
   optimal <- vapply(lambda, identical, NA, "optimal")
-  plan <- list(notes = linear_notes(sweep, lambda), path = if (all(number)) list(lambda = identity))
+  plan <- list(notes = linear_notes(sweep), path = penalty_path(sweep))
   if (!learner_has(sweep, "standardize", FALSE, FALSE) || !all(number | optimal)) {
     return(plan)
   }
@@ -25,16 +25,15 @@ curve_plan.interpolearn_learner_linear <- function(learner, sweep) {
   plan
 }
 
-linear_notes <- function(sweep, lambda) {
+linear_notes <- function(sweep) {
   p <- problem_values(sweep, "p") %||% problem_values(sweep, "d")
   if (inherits(sweep$problem, "interpolearn_problem_generator")) {
     return(NULL)
   }
   n <- problem_values(sweep, "n")
   intercept <- vapply(learner_values(sweep, "intercept", TRUE), isTRUE, NA)
-  unpenalised <- vapply(lambda, function(value) identical(as.vector(value == 0), TRUE), NA)
   data.frame(
-    heavy = unpenalised & abs(n - intercept - p) < 4,
+    heavy = is_unpenalised(sweep) & abs(n - intercept - p) < 4,
     threshold_p = n - intercept,
     threshold_d = n - intercept,
     threshold_n = p + intercept

@@ -18,9 +18,9 @@ geometry_groups <- function(sweep) {
   group_rows(sweep$settings[intersect(c("p", "covariance", "theta"), names(sweep$settings))])
 }
 
-# For each setting: its shape, penalty and design; the `scale` of the signal, its variance `seen` and
+# For each setting: its shape and design; the `scale` of the signal, its variance `seen` and
 # `unexplained`; and the `noise`, which includes the latter.
-linear_table <- function(sweep) {
+linear_strengths <- function(sweep) {
   strengths <- matrix(
     0,
     4,
@@ -45,6 +45,12 @@ linear_table <- function(sweep) {
   ))
   table <- cbind(table, t(strengths[, sweep$case, drop = FALSE]))
   table$noise <- table$noise + table$unexplained
+  table
+}
+
+# The same, with the penalty.
+linear_table <- function(sweep) {
+  table <- linear_strengths(sweep)
   lambda <- learner_values(sweep, "lambda", 0)
   optimal <- vapply(lambda, is.character, NA)
   table$lambda <- optimal_penalty(table$p / table$n, table$norm, table$noise)

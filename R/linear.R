@@ -61,65 +61,21 @@ fit_linear <- function(
     intercept = settle_intercept(data, intercept, !missing(intercept)),
     standardize = check_flag(standardize)
   )
-  lambda <- check_lambda(lambda)
-  if (length(lambda) != 1) {
-    check_can_leave_out(nrow(data$x))
-  }
-  core <- cpp_linear_fit(data$x, data$y, lambda, settings, new_job(threads, "Fitting"))
-  path <- if (length(core$lambda) > 1) ridge_path(core, ncol(data$y))
-  new_fit(
-    "interpolearn_linear",
-    data,
-    list(
-      settings = settings,
-      lambda = chosen_lambda(core$lambda, path),
-      path = path,
-      lambdas = core$lambda,
-      centre = core$centre,
-      slopes = core$coefficients,
-      levels = core$levels
-    )
-  )
+  fit <- new_fit(c("interpolearn_linear", "interpolearn_ridge"), data, list(settings = settings))
+  solve_ridge(fit, check_lambda(lambda), new_job(threads, "Fitting"))
 }
 
 class(fit_linear) <- c("interpolearn_learner_linear", "interpolearn_learner", "function")
 
-# Ascending and distinct; empty for "loo".
-check_lambda <- function(lambda) {
-  if (is.character(lambda)) {
-    check_choice(lambda, "loo")
-    return(numeric())
-  }
-  lambda <- check_numbers(lambda, 0)
-  if (length(lambda) > 1) sort(unique(lambda)) else lambda
-}
-
-check_can_leave_out <- function(rows) {
-  if (rows < 2) abort("data", "Leave-one-out needs at least two rows: use a single {.arg lambda}.")
-}
-
-ridge_path <- function(core, outputs) {
-  data.frame(lambda = core$lambda, core$path, norm = path_norms(core$coefficients, outputs))
-}
-
-path_norms <- function(coefficients, outputs) {
-  sqrt(colSums(matrix(colSums(coefficients^2), outputs)))
-}
-
-chosen_lambda <- function(lambdas, path) {
-  if (is.null(path)) lambdas else lambdas[which.min(path$loo)]
+#' @export
+ridge_core.interpolearn_linear <- function(fit, lambda, assessed, job, ...) {
+  check_no_dots(...)
+  cpp_linear_fit(fit$x, fit$y, lambda, fit$settings, assessed, job)
 }
 
 #' @export
-fit_parts.interpolearn_linear <- function(fit) {
-  c(
-    settings = "list",
-    lambda = "double",
-    lambdas = "double",
-    centre = "double",
-    slopes = "double",
-    levels = "double"
-  )
+ridge_product.interpolearn_linear <- function(fit, x, coefficients, job) {
+  cpp_centred_product(x, fit$model$centre, coefficients, job)
 }
 
 #' @export
@@ -130,87 +86,16 @@ fit_title.interpolearn_linear <- function(fit) {
   )
 }
 
-describe_penalty <- function(fit) {
-  paste0(
-    if (fit$lambda > 0) paste0(", lambda = ", format(fit$lambda, digits = 4)),
-    if (!is.null(fit$path)) sprintf(" (best of %d penalties by leave-one-out)", nrow(fit$path))
-  )
-}
-
-# The slopes and levels at each `lambda` in turn. Values off the stored path are fitted afresh.
-linear_model_at <- function(fit, lambda, job) {
-  lambda <- check_numbers(lambda %||% fit$lambda, 0, arg = "lambda")
-  model <- list(lambda = fit$lambdas, coefficients = fit$slopes, levels = fit$levels)
-  check_intact(fit$lambda %in% fit$lambdas)
-  if (!all(lambda %in% fit$lambdas)) {
-    model <- cpp_linear_fit(fit$x, fit$y, sort(unique(lambda)), fit$settings, job)
-  }
-  outputs <- ncol(fit$y)
-  check_intact(
-    identical(dim(model$coefficients), c(ncol(fit$x), outputs * length(model$lambda))) &&
-      length(model$levels) == ncol(model$coefficients) &&
-      length(fit$centre) == ncol(fit$x)
-  )
-  columns <- rep((match(lambda, model$lambda) - 1) * outputs, each = outputs) + seq_len(outputs)
-  slopes <- model$coefficients[, columns, drop = FALSE]
-  check_intact(!anyNA(slopes) && !anyNA(model$levels) && !anyNA(fit$centre))
-  list(
-    slopes = slopes,
-    levels = model$levels[columns],
-    names = if (length(lambda) > 1 && outputs == 1) as.character(signif(lambda, 6))
-  )
-}
-
-#' @export
-fit_scores.interpolearn_linear <- function(fit, x, lambda = NULL, ..., job) {
-  check_no_dots(...)
-  model <- linear_model_at(fit, lambda, job)
-  scores <- cpp_centred_product(x, fit$centre, model$slopes, job) +
-    rep(model$levels, each = nrow(x))
-  colnames(scores) <- model$names
-  scores
-}
-
-#' @export
-fit_norm.interpolearn_linear <- function(fit, lambda = NULL, ...) {
-  path_norms(linear_model_at(fit, lambda, new_job())$slopes, ncol(fit$y))
-}
-
 #' @param object A fit from `fit_linear()`.
 #' @rdname fit_linear
 #' @export
 coef.interpolearn_linear <- function(object, lambda = NULL, ...) {
   check_no_dots(...)
   check_fit(object)
-  model <- linear_model_at(object, lambda, new_job())
-  check_one_place(length(model$levels), object)
-  intercepts <- if (object$settings$intercept) model$levels - colSums(model$slopes * object$centre)
-  coefficients <- rbind(intercepts, model$slopes)
-  terms <- c(if (object$settings$intercept) "(Intercept)", design_names(object$layout))
-  dimnames(coefficients) <- list(terms, model$names)
-  if (ncol(coefficients) > 1) {
-    shape_outputs(coefficients, object)
-  } else {
-    stats::setNames(c(coefficients), terms)
-  }
-}
-
-one_lambda <- function(fit, lambda) check_number(lambda %||% fit$lambda, 0, arg = "lambda")
-
-linear_leave_one_out <- function(fit, lambda = NULL, ..., threads = NULL) {
-  check_no_dots(...)
-  cpp_linear_leave_one_out(fit$x, fit$y, one_lambda(fit, lambda), fit$settings, new_job(threads))
-}
-
-#' @export
-loo_residuals.interpolearn_linear <- function(fit, ...) {
-  check_can_leave_out(nrow(fit$x))
-  shape_outputs(linear_leave_one_out(fit, ...)$residuals, fit)
-}
-
-#' @export
-smoother_trace.interpolearn_linear <- function(fit, ...) {
-  linear_leave_one_out(fit, ...)$path[[1, "effective_parameters"]]
+  model <- ridge_model_at(object, lambda, job = new_job())
+  check_intact(length(object$model$centre) == nrow(model$coefficients))
+  levels <- model$levels - colSums(model$coefficients * object$model$centre)
+  named_coefficients(object, model, levels, design_names(object$layout))
 }
 
 #' @export
@@ -229,15 +114,9 @@ smoother_weights.interpolearn_linear <- function(
 
 #' @export
 fit_facts.interpolearn_linear <- function(fit) {
-  job <- new_job()
-  errors <- as.list(linear_leave_one_out(fit)$path[1, c("effective_parameters", "loo", "gcv")])
-  if (nrow(fit$x) < 2) {
-    errors[c("loo", "gcv")] <- NA_real_
-  }
   c(
     list(lambda = fit$lambda),
-    cpp_linear_conditioning(fit$x, fit$settings, job),
-    list(norm = fit_norm(fit)),
-    errors
+    cpp_linear_conditioning(fit$x, fit$settings, new_job()),
+    ridge_facts(fit)
   )
 }

@@ -97,6 +97,8 @@ risk_curve <- function(
     test_size = check_count(test_size)
   )
   sweep <- new_sweep(problem, learner, expand_settings(over, reps), list(...), options)
+  shown <- nrow(sweep$settings)
+  sweep <- add_limit(sweep)
   plan <- make_plan(sweep)
   key <- draw_key()
   withr::local_preserve_seed()
@@ -104,7 +106,9 @@ risk_curve <- function(
     key <- open_checkpoint(checkpoint, sweep, key)
   }
   tally <- run_replicates(sweep, plan, key, reps, checkpoint, threads)
-  new_curve(sweep, plan, tally, label, ordered = is.data.frame(over) && ncol(over) > 1)
+  new_curve(sweep, plan, tally, label, ordered = is.data.frame(over) && ncol(over) > 1)[
+    seq_len(shown),
+  ]
 }
 
 learner_label <- function(expression, fixed) {

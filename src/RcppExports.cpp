@@ -137,6 +137,157 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_to_unit_cube
+Rcpp::NumericMatrix cpp_to_unit_cube(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& domain, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_to_unit_cube(SEXP xSEXP, SEXP domainSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type domain(domainSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_to_unit_cube(x, domain, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_median_distance
+double cpp_median_distance(const Rcpp::NumericMatrix& x, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_median_distance(SEXP xSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_median_distance(x, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_activate
+Rcpp::NumericMatrix cpp_activate(const Rcpp::List& activation, const Rcpp::NumericMatrix& values, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_activate(SEXP activationSEXP, SEXP valuesSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type activation(activationSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_activate(activation, values, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_kernel_matrix
+Rcpp::NumericMatrix cpp_kernel_matrix(const Rcpp::List& kernel, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& z, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_kernel_matrix(SEXP kernelSEXP, SEXP xSEXP, SEXP zSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type kernel(kernelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type z(zSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_matrix(kernel, x, z, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_kernel_times
+Rcpp::NumericMatrix cpp_kernel_times(const Rcpp::List& kernel, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& z, const Rcpp::NumericMatrix& coefficients, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_kernel_times(SEXP kernelSEXP, SEXP xSEXP, SEXP zSEXP, SEXP coefficientsSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type kernel(kernelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type z(zSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_times(kernel, x, z, coefficients, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_kernel_fit
+Rcpp::List cpp_kernel_fit(const Rcpp::List& kernel, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, const Rcpp::NumericVector& lambda, bool intercept, bool assessed, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_kernel_fit(SEXP kernelSEXP, SEXP xSEXP, SEXP ySEXP, SEXP lambdaSEXP, SEXP interceptSEXP, SEXP assessedSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type kernel(kernelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< bool >::type intercept(interceptSEXP);
+    Rcpp::traits::input_parameter< bool >::type assessed(assessedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_fit(kernel, x, y, lambda, intercept, assessed, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_kernel_queries
+Rcpp::NumericMatrix cpp_kernel_queries(const Rcpp::List& kernel, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& z, double lambda, bool intercept, const std::string& what, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_kernel_queries(SEXP kernelSEXP, SEXP xSEXP, SEXP zSEXP, SEXP lambdaSEXP, SEXP interceptSEXP, SEXP whatSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type kernel(kernelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type z(zSEXP);
+    Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< bool >::type intercept(interceptSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type what(whatSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_queries(kernel, x, z, lambda, intercept, what, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_kernel_spectrum
+Rcpp::List cpp_kernel_spectrum(const Rcpp::List& kernel, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, bool intercept, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_kernel_spectrum(SEXP kernelSEXP, SEXP xSEXP, SEXP ySEXP, SEXP interceptSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type kernel(kernelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< bool >::type intercept(interceptSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_spectrum(kernel, x, y, intercept, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_feature_matrix
+Rcpp::NumericMatrix cpp_feature_matrix(const Rcpp::List& features, const Rcpp::NumericMatrix& x, int width, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_feature_matrix(SEXP featuresSEXP, SEXP xSEXP, SEXP widthSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type features(featuresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type width(widthSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_feature_matrix(features, x, width, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_features_times
+Rcpp::NumericMatrix cpp_features_times(const Rcpp::List& features, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& coefficients, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_features_times(SEXP featuresSEXP, SEXP xSEXP, SEXP coefficientsSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type features(featuresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_features_times(features, x, coefficients, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_features_fit
+Rcpp::List cpp_features_fit(const Rcpp::List& features, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, const Rcpp::IntegerVector& widths, const Rcpp::NumericVector& lambda, bool intercept, bool assessed, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_features_fit(SEXP featuresSEXP, SEXP xSEXP, SEXP ySEXP, SEXP widthsSEXP, SEXP lambdaSEXP, SEXP interceptSEXP, SEXP assessedSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type features(featuresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type widths(widthsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< bool >::type intercept(interceptSEXP);
+    Rcpp::traits::input_parameter< bool >::type assessed(assessedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_features_fit(features, x, y, widths, lambda, intercept, assessed, job));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_spectrum
 Rcpp::List cpp_spectrum(const Rcpp::NumericMatrix& a, const Rcpp::NumericMatrix& b, const Rcpp::List& job);
 RcppExport SEXP _interpolearn_cpp_spectrum(SEXP aSEXP, SEXP bSEXP, SEXP jobSEXP) {
@@ -161,16 +312,17 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_linear_fit
-Rcpp::List cpp_linear_fit(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, const Rcpp::NumericVector& lambda, const Rcpp::List& settings, const Rcpp::List& job);
-RcppExport SEXP _interpolearn_cpp_linear_fit(SEXP xSEXP, SEXP ySEXP, SEXP lambdaSEXP, SEXP settingsSEXP, SEXP jobSEXP) {
+Rcpp::List cpp_linear_fit(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, const Rcpp::NumericVector& lambda, const Rcpp::List& settings, bool assessed, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_linear_fit(SEXP xSEXP, SEXP ySEXP, SEXP lambdaSEXP, SEXP settingsSEXP, SEXP assessedSEXP, SEXP jobSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type lambda(lambdaSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< bool >::type assessed(assessedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_linear_fit(x, y, lambda, settings, job));
+    rcpp_result_gen = Rcpp::wrap(cpp_linear_fit(x, y, lambda, settings, assessed, job));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -184,20 +336,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type coefficients(coefficientsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_centred_product(x, centre, coefficients, job));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_linear_leave_one_out
-Rcpp::List cpp_linear_leave_one_out(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, double lambda, const Rcpp::List& settings, const Rcpp::List& job);
-RcppExport SEXP _interpolearn_cpp_linear_leave_one_out(SEXP xSEXP, SEXP ySEXP, SEXP lambdaSEXP, SEXP settingsSEXP, SEXP jobSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
-    Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_linear_leave_one_out(x, y, lambda, settings, job));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -364,11 +502,21 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolearn_cpp_boosted_weights", (DL_FUNC) &_interpolearn_cpp_boosted_weights, 5},
     {"_interpolearn_cpp_forest_leaves", (DL_FUNC) &_interpolearn_cpp_forest_leaves, 3},
     {"_interpolearn_cpp_forest_boxes", (DL_FUNC) &_interpolearn_cpp_forest_boxes, 3},
+    {"_interpolearn_cpp_to_unit_cube", (DL_FUNC) &_interpolearn_cpp_to_unit_cube, 3},
+    {"_interpolearn_cpp_median_distance", (DL_FUNC) &_interpolearn_cpp_median_distance, 2},
+    {"_interpolearn_cpp_activate", (DL_FUNC) &_interpolearn_cpp_activate, 3},
+    {"_interpolearn_cpp_kernel_matrix", (DL_FUNC) &_interpolearn_cpp_kernel_matrix, 4},
+    {"_interpolearn_cpp_kernel_times", (DL_FUNC) &_interpolearn_cpp_kernel_times, 5},
+    {"_interpolearn_cpp_kernel_fit", (DL_FUNC) &_interpolearn_cpp_kernel_fit, 7},
+    {"_interpolearn_cpp_kernel_queries", (DL_FUNC) &_interpolearn_cpp_kernel_queries, 7},
+    {"_interpolearn_cpp_kernel_spectrum", (DL_FUNC) &_interpolearn_cpp_kernel_spectrum, 5},
+    {"_interpolearn_cpp_feature_matrix", (DL_FUNC) &_interpolearn_cpp_feature_matrix, 4},
+    {"_interpolearn_cpp_features_times", (DL_FUNC) &_interpolearn_cpp_features_times, 4},
+    {"_interpolearn_cpp_features_fit", (DL_FUNC) &_interpolearn_cpp_features_fit, 8},
     {"_interpolearn_cpp_spectrum", (DL_FUNC) &_interpolearn_cpp_spectrum, 3},
     {"_interpolearn_cpp_cholesky", (DL_FUNC) &_interpolearn_cpp_cholesky, 2},
-    {"_interpolearn_cpp_linear_fit", (DL_FUNC) &_interpolearn_cpp_linear_fit, 5},
+    {"_interpolearn_cpp_linear_fit", (DL_FUNC) &_interpolearn_cpp_linear_fit, 6},
     {"_interpolearn_cpp_centred_product", (DL_FUNC) &_interpolearn_cpp_centred_product, 4},
-    {"_interpolearn_cpp_linear_leave_one_out", (DL_FUNC) &_interpolearn_cpp_linear_leave_one_out, 5},
     {"_interpolearn_cpp_linear_smoother", (DL_FUNC) &_interpolearn_cpp_linear_smoother, 5},
     {"_interpolearn_cpp_linear_conditioning", (DL_FUNC) &_interpolearn_cpp_linear_conditioning, 3},
     {"_interpolearn_cpp_simulated_curve", (DL_FUNC) &_interpolearn_cpp_simulated_curve, 6},

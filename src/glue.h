@@ -14,6 +14,13 @@ namespace interpolearn {
 // `operations` is a rough count: only long work is worth a supervising thread.
 void run_job(const Rcpp::List& job, double operations, const std::function<void()>& work);
 
+template <class Work>
+auto job_result(const Rcpp::List& job, double operations, const Work& work) {
+  decltype(work()) result{};
+  run_job(job, operations, [&] { result = work(); });
+  return result;
+}
+
 // The matrix must already hold doubles: a converted copy would not outlive the call.
 inline ConstView view(const Rcpp::NumericMatrix& x) { return {x.begin(), x.nrow(), x.ncol()}; }
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "forest/dyadic.h"
 #include "forest/grow.h"
 #include "forest/infinite.h"
 #include "forest/inspect.h"
@@ -125,12 +126,10 @@ Rcpp::List to_list(const Boxes& boxes) {
 template <class Work>
 auto with_model(Stored& stored, ConstView queries, double operations, const Rcpp::List& job,
                 const Work& work) {
-  decltype(work()) result{};
-  run_job(job, operations, [&] {
+  return job_result(job, operations, [&] {
     stored.check(queries);
-    result = work();
+    return work();
   });
-  return result;
 }
 
 double growing_operations(const Stored& s) {
@@ -247,4 +246,11 @@ Rcpp::List cpp_forest_boxes(const Rcpp::List& model, bool partition, const Rcpp:
     if (s.trees.empty()) return infinite_boxes(s.infinite());
     return partition ? partition_boxes(s.trees[0], s.x.cols) : leaf_boxes(s.trees, s.x);
   }));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_to_unit_cube(const Rcpp::NumericMatrix& x,
+                                     const Rcpp::NumericMatrix& domain, const Rcpp::List& job) {
+  const ConstView xs = view(x), box = view(domain);
+  return to_r(job_result(job, 0, [&] { return to_unit_cube(xs, box); }));
 }

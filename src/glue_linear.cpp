@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "glue.h"
+#include "glue_kernel.h"
 #include "linear/linear_model.h"
 #include "support/error.h"
 #include "support/memory.h"
@@ -32,22 +33,27 @@ Rcpp::NumericMatrix to_table(const std::vector<Assessment>& path) {
 
 }  // namespace
 
+Rcpp::List interpolearn::to_r(const LinearModel& model) {
+  return Rcpp::List::create(
+      Rcpp::Named("lambda") = model.lambdas, Rcpp::Named("centre") = model.centre,
+      Rcpp::Named("coefficients") = to_r(model.coefficients), Rcpp::Named("levels") = model.levels,
+      Rcpp::Named("squared_norms") = model.squared_norms,
+      Rcpp::Named("path") = to_table(model.path), Rcpp::Named("residuals") = to_r(model.residuals));
+}
+
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_linear_fit(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y,
                           const Rcpp::NumericVector& lambda, const Rcpp::List& settings,
-                          const Rcpp::List& job) {
+                          bool assessed, const Rcpp::List& job) {
   const ConstView xs = view(x), ys = view(y);
   const Vector lambdas = to_vector(lambda);
   const DesignOptions options = to_options(settings);
   LinearModel model;
   run_job(job, operations(xs, ys.cols * (lambdas.empty() ? 200 : length(lambdas))), [&] {
     require_intact(xs.rows == ys.rows && xs.rows > 0 && ys.cols > 0);
-    model = fit_linear(xs, ys, lambdas, options);
+    model = fit_linear(xs, ys, lambdas, options, assessed);
   });
-  return Rcpp::List::create(
-      Rcpp::Named("lambda") = model.lambdas, Rcpp::Named("centre") = model.centre,
-      Rcpp::Named("coefficients") = to_r(model.coefficients), Rcpp::Named("levels") = model.levels,
-      Rcpp::Named("path") = to_table(model.path));
+  return to_r(model);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -64,21 +70,6 @@ Rcpp::NumericMatrix cpp_centred_product(const Rcpp::NumericMatrix& x,
     result = centred_product(xs, middle.data(), weights);
   });
   return to_r(result);
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_linear_leave_one_out(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y,
-                                    double lambda, const Rcpp::List& settings,
-                                    const Rcpp::List& job) {
-  const ConstView xs = view(x), ys = view(y);
-  const DesignOptions options = to_options(settings);
-  LeaveOneOut result;
-  run_job(job, operations(xs, ys.cols), [&] {
-    require_intact(xs.rows == ys.rows && xs.rows > 0 && ys.cols > 0);
-    result = linear_leave_one_out(xs, ys, lambda, options);
-  });
-  return Rcpp::List::create(Rcpp::Named("residuals") = to_r(result.residuals),
-                            Rcpp::Named("path") = to_table({result.assessment}));
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -11,6 +11,9 @@ timed <- function(run, answer = function(result, data) result, prepare = identit
 # For a job that compares the megabytes of the results, in place of the seconds.
 weighed <- function(...) c(timed(...), weigh = TRUE)
 
+# For a yardstick that is this package itself.
+ours_too <- function(...) c(timed(...), own = TRUE)
+
 # The median of at least three runs and three seconds, after one run to warm up.
 measure <- function(contender, data) {
   if (isTRUE(contender$weigh)) {

@@ -6,7 +6,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
-from sklearn import ensemble, linear_model
+from sklearn import ensemble, kernel_ridge, linear_model
 
 
 def least_squares(d):
@@ -34,6 +34,11 @@ def forest_predict(d, job=forest):
 
 def classifier_predict(d):
     return forest_predict(d, classifier)
+
+
+def gaussian_kernel(d):
+    model = kernel_ridge.KernelRidge(alpha=0, kernel="rbf", gamma=0.5 / d.bandwidth[0] ** 2)
+    return lambda: model.fit(d.x, d.y).predict(d.z), lambda predictions: predictions
 
 
 def read_arrays(folder):

@@ -55,7 +55,8 @@ run_job <- function(id) {
   write_arrays(data, folder)
   ours <- measure(job$ours, data)
   rows <- lapply(names(job$peers), function(peer) {
-    theirs <- run_peer(id, peer, folder)
+    own <- is.list(job$peers[[peer]]) && isTRUE(job$peers[[peer]]$own)
+    theirs <- if (own) measure(job$peers[[peer]], data) else run_peer(id, peer, folder)
     if (!isTRUE((job$agree %||% agree_closely)(ours$answer, theirs$answer, data))) {
       stop(peer, " disagrees on ", id)
     }

@@ -53,7 +53,7 @@ class CartRule {
 
     // A small node soon meets a feature that parts it as well as any could.
     const double enough = best_possible(rows, count) - limits_.tolerance;
-    const Index batch = count <= NodeSorter::kSmall && mtry_ > 8 ? 4 : mtry_;
+    const Index batch = count <= kTiny ? 2 : count <= 16 && mtry_ > 8 ? 4 : mtry_;
     Trial best{0, {Cut::kNoRoom / 2}, false};
     for (Index wanted = mtry_; draw_.left() > 0 && best.cut.score < enough;) {
       if (wanted <= 0 && found(best.cut)) break;
@@ -81,6 +81,8 @@ class CartRule {
   }
 
  private:
+  static constexpr Index kTiny = 4;
+
   struct Trial {
     Index feature;
     Cut cut;
@@ -109,14 +111,17 @@ class CartRule {
   // No cut beats the best one in the order of the outcome itself.
   double best_possible(const Row* rows, Index count) {
     if constexpr (Score::kSingle) {
-      if (count <= 16 && mtry_ >= 4 * count && !sample_->weighted()) {
-        std::array<double, 16> values{};
-        for (Index i = 0; i < count; ++i) values[i] = score_.centred()[rows[i]];
-        std::sort(values.begin(), values.begin() + count);
-        double sum = 0;
+      if ((count <= kTiny || (count <= 16 && mtry_ >= 4 * count)) && !sample_->weighted()) {
+        const double* centred = score_.centred();
         double best = 0;
-        for (Index left = 1; left < count; ++left) {
-          sum += values[left - 1];
+        for (Index i = 0; i < count; ++i) {
+          double sum = 0;
+          Index left = 0;
+          for (Index j = 0; j < count; ++j) {
+            const Index below = centred[rows[j]] <= centred[rows[i]] ? 1 : 0;
+            sum += real(below) * centred[rows[j]];
+            left += below;
+          }
           best = std::max(best, sum * sum * (inverses_[left] + inverses_[count - left]));
         }
         return best;
@@ -138,7 +143,7 @@ class CartRule {
       const Index feature = draw_.next();
       Trial& trial = tried_[k] = {feature, {}, false};
       if (ranks_.distinct(feature) == 1) continue;
-      if (ranks_.distinct(feature) <= kFewValues) {
+      if (ranks_.is_few_valued(feature)) {
         trial.cut =
             search_counted(score_, rows, ranks_, feature, limits_, bins_.data(), scratch_.data());
       } else if (Score::kSingle) {

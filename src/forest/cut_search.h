@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include "forest/batches.h"
 #include "forest/ranks.h"
 #include "forest/tree.h"
 #include "support/matrix.h"
@@ -58,12 +59,18 @@ Cut search_counted(const Score& score, const Row* rows, const Ranks& all_ranks, 
                    const CutLimits& limits, double* bins, double* scratch) {
   const Row* ranks = all_ranks.of(feature);
   const Index width = score.width();
-  std::uint64_t occupied = 0;
-  for (Index i = 0; i < limits.count; ++i) {
-    const Row rank = ranks[rows[i]];
-    occupied |= std::uint64_t{1} << rank;
-    score.deposit(rows[i], bins + rank * width);
-  }
+  std::array<std::uint64_t, kFewValues / 64> occupied{};
+  std::uint64_t low = 0;  // the first word, which can stay in a register
+  const bool one_word = all_ranks.distinct(feature) <= 64;
+  read_then_write<4>(
+      limits.count, [&](Index i) { return std::pair(ranks[rows[i]], score.entry(rows[i])); },
+      [&](Index /*i*/, const auto& item) {
+        const std::uint64_t bit = std::uint64_t{1} << item.first % 64;
+        low |= bit;
+        if (!one_word) occupied[item.first / 64] |= bit;
+        score.deposit(item.second, bins + item.first * width);
+      });
+  if (one_word) occupied[0] = low;
   std::array<Row, kFewValues> sizes;  // needed only for leaves of more than one row
   if (limits.leaf_size > 1) {
     sizes.fill(0);
@@ -72,20 +79,22 @@ Cut search_counted(const Score& score, const Row* rows, const Ranks& all_ranks, 
   typename Score::Scan scan(score, scratch);
   Cut best;
   Index left = 0;
-  while (occupied != 0) {
-    const auto rank = static_cast<Row>(__builtin_ctzll(occupied));
-    occupied &= occupied - 1;
-    if (occupied != 0) {
-      scan.absorb(bins + rank * width);
-      const bool room = limits.leaf_size == 1 || limits.allows(left += sizes[rank]);
-      const double value = room ? scan.score() : Cut::kNoRoom;
-      if (value > best.score + (best.score > Cut::kNoRoom ? limits.tolerance : 0)) {
-        best = {value, all_ranks.row_with(feature, rank),
-                all_ranks.row_with(feature, __builtin_ctzll(occupied))};
+  Index previous = -1;
+  for (Index word = 0; word < length(occupied); ++word) {
+    for (std::uint64_t bits = occupied[word]; bits != 0; bits &= bits - 1) {
+      const Index rank = 64 * word + __builtin_ctzll(bits);
+      if (previous >= 0) {
+        scan.absorb(bins + previous * width);
+        const bool room = limits.leaf_size == 1 || limits.allows(left += sizes[previous]);
+        const double value = room ? scan.score() : Cut::kNoRoom;
+        if (value > best.score + (best.score > Cut::kNoRoom ? limits.tolerance : 0)) {
+          best = {value, all_ranks.row_with(feature, previous), all_ranks.row_with(feature, rank)};
+        }
       }
+      previous = rank;
     }
-    std::fill_n(bins + rank * width, width, 0.0);
   }
+  std::fill_n(bins + previous * width, width, 0.0);
   return best;
 }
 

@@ -2,6 +2,20 @@
 
 namespace interpolearn {
 
+Matrix to_unit_cube(ConstView x, ConstView domain) {
+  Matrix unit(x.rows, x.cols);
+  for (Index j = 0; j < x.cols; ++j) {
+    // Halves first, so that a range near the largest double does not overflow.
+    const double lower = domain(0, j) / 2;
+    const double width = domain(1, j) / 2 - lower;
+    for (Index i = 0; i < x.rows; ++i) {
+      const double share = (x(i, j) / 2 - lower) / width;
+      unit(i, j) = width > 0 && share > 0 ? std::min(share, 1.0) : 0;
+    }
+  }
+  return unit;
+}
+
 void Cell::choose_candidates(const Codes& codes, const Row* rows, Index count,
                              Indices& candidates) {
   enum Standing { kFlat, kVaries, kInherited, kSeparates };

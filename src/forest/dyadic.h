@@ -33,6 +33,9 @@ inline double cell_middle(Code code, int cuts) {
   return static_cast<double>((code & ~(2 * bit - 1)) | bit) * 0x1p-52;
 }
 
+// Rows clamped to the box whose lower and upper ends are the rows of `domain`, and scaled to it.
+Matrix to_unit_cube(ConstView x, ConstView domain);
+
 // The codes of some points, each point's together.
 class Codes {
  public:

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "forest/batches.h"
 #include "forest/leaves.h"
 #include "forest/sample.h"
 #include "forest/tree.h"
@@ -133,11 +134,13 @@ class Grower {
   template <class GoesRight>
   Index partition(Row* rows, Index count, const GoesRight& goes_right) {
     Index right = 0;
-    for (Index i = 0; i < count; ++i) {
-      const Row row = rows[i];
-      rows[i - right] = spare_[right] = row;
-      right += goes_right(row) ? 1 : 0;
-    }
+    Row* const spare = spare_.data();
+    read_then_write<4>(
+        count, [&](Index i) { return std::pair(rows[i], Index{goes_right(rows[i])}); },
+        [&](Index i, std::pair<Row, Index> item) {
+          rows[i - right] = spare[right] = item.first;
+          right += item.second;
+        });
     std::copy_n(spare_.begin(), right, rows + count - right);
     return count - right;
   }

@@ -5,15 +5,6 @@
 
 namespace interpolearn {
 
-double outcome_unit(ConstView y) {
-  double half_range = 0;
-  for (Index k = 0; k < y.cols; ++k) {
-    const auto [low, high] = std::minmax_element(y.col(k), y.col(k) + y.rows);
-    half_range = std::max(half_range, *high / 2 - *low / 2);
-  }
-  return half_range > 0 ? std::ldexp(1.0, -std::max(std::ilogb(half_range), -1000) - 1) : 1;
-}
-
 bool Leaves::is_pure(const Row* rows, Index count) const {
   const auto all_equal = [&](const auto* values) {
     return std::all_of(rows + 1, rows + count,

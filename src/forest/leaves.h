@@ -13,14 +13,11 @@ enum class Sharing {
   kNone,        // none, since the outcome is not kept
 };
 
-// A power of two that brings the range of the outcome near 1, so that its squares are safe.
-double outcome_unit(ConstView y);
-
 // What a tree stores at its leaves.
 class Leaves {
  public:
   Leaves(const Outcome& outcome, Sharing sharing)
-      : outcome_(outcome), sharing_(sharing), unit_(outcome_unit(outcome.y)) {}
+      : outcome_(outcome), sharing_(sharing), unit_(range_unit(outcome.y)) {}
 
   // The link to a leaf with these rows. Appends to `values` if it needs some.
   int add(const Row* rows, Index count, const Sample& sample, Vector& values) const;

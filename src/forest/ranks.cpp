@@ -77,7 +77,8 @@ Ranks::Ranks(ConstView x)
       ranks_(x.rows * x.cols),
       orders_(x.rows * x.cols),
       distinct_(x.cols),
-      examples_(kFewValues * x.cols) {
+      few_(std::clamp(x.rows / 8, Index{32}, kFewValues)),
+      examples_(few_ * x.cols) {
   parallel_each(x.cols, 16 * x.rows, [&](Index j) {
     Row* order = &orders_[j * x.rows];
     order_column(x.col(j), x.rows, order);
@@ -85,7 +86,7 @@ Ranks::Ranks(ConstView x)
     for (Index i = 0; i < x.rows; ++i) {
       rank += i > 0 && x(order[i], j) != x(order[i - 1], j) ? 1 : 0;
       ranks_[j * x.rows + order[i]] = rank;
-      if (rank < kFewValues) examples_[j * kFewValues + rank] = order[i];
+      if (rank < few_) examples_[j * few_ + rank] = order[i];
     }
     distinct_[j] = rank + 1;
   });

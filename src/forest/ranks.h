@@ -12,8 +12,7 @@ namespace interpolearn {
 // Ranks share a word with a small index, and a row with its rank.
 constexpr Index kMostRows = Index{1} << 26;
 
-// A feature with at most this many values is searched by counting, and never sorted.
-constexpr Index kFewValues = 64;
+constexpr Index kFewValues = 256;
 
 // Each column sorted once, for all trees. Equal values share a rank, and ranks have no gaps.
 class Ranks {
@@ -25,14 +24,18 @@ class Ranks {
   const Row* order(Index feature) const { return &orders_[feature * x_.rows]; }
   Index distinct(Index feature) const { return distinct_[feature]; }
 
+  // Such a feature is searched by counting, and never sorted.
+  bool is_few_valued(Index feature) const { return distinct(feature) <= few_; }
+
   // A row with the given rank, for a feature with few values.
-  Row row_with(Index feature, Row rank) const { return examples_[feature * kFewValues + rank]; }
+  Row row_with(Index feature, Row rank) const { return examples_[feature * few_ + rank]; }
 
  private:
   ConstView x_;
   Buffer<Row> ranks_;
   Buffer<Row> orders_;
   Indices distinct_;
+  Index few_;
   std::vector<Row> examples_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "forest/leaves.h"
@@ -12,8 +13,8 @@
 // is the Gini criterion. Each kind of score has:
 //   prepare(rows, count, sample): false if the node is pure;
 //   squares(): the node's sum of squares, in unit()^2;
-//   deposit(row, bin): adds a row to a bin of width() numbers;
-//   a Scan, which moves rows or whole bins to the left side, and scores the cut there.
+//   deposit(entry(row), bin): adds a row to a bin of width() numbers;
+//   a Scan, which moves rows, or the contents of a bin, to the left side, and scores the cut there.
 namespace interpolearn {
 
 // With very unequal weights, what is left of the total can round to nothing.
@@ -26,7 +27,7 @@ class NumberScore {
   static constexpr bool kSingle = Outputs == 1;
 
   explicit NumberScore(const Outcome& outcome)
-      : y_(outcome.y), unit_(outcome_unit(y_)), centred_(y_.rows * outputs()) {}
+      : y_(outcome.y), unit_(range_unit(y_)), centred_(y_.rows * outputs()) {}
 
   Index outputs() const { return kSingle ? 1 : y_.cols; }
   Index width() const { return outputs() + 1; }
@@ -61,6 +62,7 @@ class NumberScore {
     return squares_ > 0;
   }
 
+  static Row entry(Row row) { return row; }
   void deposit(Row row, double* bin) const {
     for (Index k = 0; k < outputs(); ++k) bin[k] += centred_[row * outputs() + k];
     bin[outputs()] += weight(row);
@@ -72,7 +74,10 @@ class NumberScore {
       if (!kSingle) std::fill_n(sums_, score.outputs(), 0.0);
     }
     void add(Row row) { move(&score_.centred_[row * score_.outputs()], score_.weight(row)); }
-    void absorb(const double* bin) { move(bin, bin[score_.outputs()]); }
+    void absorb(double* bin) {
+      move(bin, bin[score_.outputs()]);
+      std::fill_n(bin, score_.width(), 0.0);
+    }
     double score() const {
       double squares = first_ * first_;
       for (Index k = 1; k < score_.outputs(); ++k) squares += sums_[k] * sums_[k];
@@ -136,7 +141,10 @@ class ClassScore {
     return totals_.size() > 1;
   }
 
-  void deposit(Row row, double* bin) const { bin[places_[row]] += weight(row); }
+  std::pair<int, double> entry(Row row) const { return {places_[row], weight(row)}; }
+  static void deposit(std::pair<int, double> entry, double* bin) {
+    bin[entry.first] += entry.second;
+  }
 
   class Scan {
    public:
@@ -145,8 +153,8 @@ class ClassScore {
       std::fill_n(left_, score.width(), 0.0);
     }
     void add(Row row) { move(score_.places_[row], score_.weight(row)); }
-    void absorb(const double* bin) {
-      for (Index k = 0; k < score_.width(); ++k) move(k, bin[k]);
+    void absorb(double* bin) {
+      for (Index k = 0; k < score_.width(); ++k) move(k, std::exchange(bin[k], 0.0));
     }
     double score() const {
       const double right = remaining(score_.mass_, mass_);

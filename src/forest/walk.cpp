@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "forest/batches.h"
 #include "support/error.h"
 #include "support/job.h"
 
@@ -24,18 +25,20 @@ const std::vector<int>& Walker::slots(const TreeView& tree, ConstView x, int* de
     require_intact(depth <= t.splits);
     for (Index i = 0; i < count && depths != nullptr; ++i) ++depths[moving[i].row];
     Index kept = 0;
-    for (Index i = 0; i < count; ++i) {
+    const auto step = [&](Index i) {
       const Position at = moving[i];
       require_intact(at.split < t.splits);
       const Index first = feature_slot(at.split);
       const Index feature = static_cast<unsigned>(t.links[first]);
       require_intact(feature < x.cols);
       const Index slot = first + 1 + (x(at.row, feature) > t.thresholds[at.split] ? 1 : 0);
-      const int link = t.links[slot];
-      slots[at.row] = static_cast<int>(slot);
-      moving[kept] = {at.row, link};
-      kept += link >= 0 ? 1 : 0;
-    }
+      return std::array<int, 3>{at.row, static_cast<int>(slot), t.links[slot]};
+    };
+    read_then_write<8>(count, step, [&](Index /*i*/, const std::array<int, 3>& next) {
+      slots[next[0]] = next[1];
+      moving[kept] = {next[0], next[2]};
+      kept += next[2] >= 0 ? 1 : 0;
+    });
     count = kept;
   }
   return slots_;

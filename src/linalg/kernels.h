@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "support/matrix.h"
 
 namespace interpolearn {
@@ -15,6 +17,28 @@ struct Rotation {
   double c;
   double s;
 };
+
+// Applied entry by entry, with a parameter a.
+enum class Function {
+  kExp,         // exp(a x)
+  kWave,        // sqrt(2) cos(x + a)
+  kLeaky,       // x above zero, and a x below
+  kLeakySlope,  // its derivative
+  kTanh,
+  kPower,    // x^a, and 0 at 0
+  kMatern1,  // Matern's functions of smoothness 1/2, 3/2 and 5/2, at the distance sqrt(a x)
+  kMatern3,
+  kMatern5,
+};
+
+// An activation f whose Gaussian moments are known: erf, or sqrt(linear) t + sqrt(even) |t|.
+struct Moments {
+  bool erf;
+  double linear;
+  double even;
+};
+
+constexpr Index kPanelPoints = 8;
 
 // The serial inner loops, compiled once for each instruction set.
 // Only plain data crosses this boundary, and no result depends on where an input lies in memory.
@@ -36,6 +60,19 @@ struct Kernels {
   // For each row w of `rows`: out = sum_j weights[j] z_j^2, with z_j = w_j - links[j] z_(j-1).
   void (*chain_squares)(ConstView rows, const double* links, const double* weights, double* out);
   void (*rotate)(const Rotation* rotations, Index count, MatrixView a);
+  void (*map)(Function function, double a, double* x, Index count);
+  // Squared distances or inner products: see points.h.
+  void (*pair_panels)(bool distances, const double* x, const double* z, Index dimension,
+                      MatrixView out);
+  // For Gaussian pairs (u, v): turns their covariances into E f(u) f(v), and gives E f'(u) f'(v).
+  void (*gaussian_moments)(Moments kind, const double* variances, double variance, double* products,
+                           double* slopes, Index count);
+  // out[i] = sum_k coefficients(i, k) others[k step] correlations[i]^k
+  void (*hermite_series)(ConstView coefficients, const double* others, Index step,
+                         const double* correlations, double* out);
+  // Copies the `left` items whose flag is 0, and then those whose flag is 1, each in their order.
+  void (*partition)(const std::uint32_t* from, Index count, Index left, const std::uint8_t* flags,
+                    std::uint32_t* to);
 };
 
 // The best set for this processor, unless INTERPOLEARN_SIMD=baseline is in the environment.

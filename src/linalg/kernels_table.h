@@ -3,13 +3,29 @@
 
 #include "linalg/kernels.h"
 #include "linalg/kernels_eigen.h"
+#include "linalg/kernels_math.h"
+#include "linalg/kernels_partition.h"
 #include "linalg/kernels_vector.h"
 
 namespace interpolearn::INTERPOLEARN_ISA {
 
 const Kernels kKernels = {
-    INTERPOLEARN_ISA_NAME, multiply,      multiply_lower, solve,  cholesky, dot, axpy,
-    add_columns,           add_symmetric, chain_squares,  rotate,
+    INTERPOLEARN_ISA_NAME,
+    multiply,
+    multiply_lower,
+    solve,
+    cholesky,
+    dot,
+    axpy,
+    add_columns,
+    add_symmetric,
+    chain_squares,
+    rotate,
+    map,
+    pair_panels,
+    gaussian_moments,
+    hermite_series,
+    partition,
 };
 
 }  // namespace interpolearn::INTERPOLEARN_ISA

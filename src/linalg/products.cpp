@@ -78,8 +78,10 @@ Index piece(Index size, Index target) {
 }
 
 std::vector<Product> cut_into_tiles(const Product& p) {
-  const Index height = piece(p.c.rows, p.c.cols <= 2 && p.form != Form::kAtB ? 4 * kTile : kTile);
-  const Index width = p.lower ? height : piece(p.c.cols, kTile);
+  // Larger tiles spend less on packing, and are affordable once there are many.
+  const Index side = real(p.c.rows) * real(p.c.cols) > 3e6 ? 2 * kTile : kTile;
+  const Index height = piece(p.c.rows, p.c.cols <= 2 && p.form != Form::kAtB ? 4 * kTile : side);
+  const Index width = p.lower ? height : piece(p.c.cols, side);
   std::vector<Product> tiles;
   for (Index j = 0; j < p.c.cols; j += width) {
     for (Index i = p.lower ? j : 0; i < p.c.rows; i += height) {

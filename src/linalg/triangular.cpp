@@ -12,6 +12,7 @@ namespace {
 
 // Factors are halved down to this size, so that nearly all the work is in products.
 constexpr Index kLeaf = 32;
+constexpr Index kThinLeaf = 256;
 constexpr Index kSidesPerTask = 192;
 
 Index first_half(Index size) { return ceil_div(size / 2, 8) * 8; }
@@ -31,6 +32,10 @@ void substitute(Solve kind, ConstView lower, double* x) {
 }
 
 void solve_by_halves(Solve kind, ConstView lower, MatrixView b) {
+  if (kind != Solve::kRightTransposed && b.cols <= 2 && lower.rows <= kThinLeaf) {
+    for (Index j = 0; j < b.cols; ++j) substitute(kind, lower, b.col(j));
+    return;
+  }
   if (lower.rows <= kLeaf) return kernels().solve(kind, lower, b);
   const Index half = first_half(lower.rows);
   const Index rest = lower.rows - half;
@@ -57,11 +62,11 @@ void solve_by_halves(Solve kind, ConstView lower, MatrixView b) {
 void solve(Solve kind, ConstView lower, MatrixView b) {
   if (lower.rows == 0) return;
   if (kind == Solve::kRightTransposed) {
-    parallel_ranges(b.rows, kSidesPerTask, [&](Index first, Index count) {
+    // An even number of tasks, so that the commonest thread counts are all kept busy.
+    const Index tasks = b.rows <= kSidesPerTask / 2 ? 1 : 2 * ceil_div(b.rows, 3 * kSidesPerTask);
+    parallel_ranges(b.rows, 12 * ceil_div(b.rows, 12 * tasks), [&](Index first, Index count) {
       solve_by_halves(kind, lower, b.row_range(first, count));
     });
-  } else if (b.cols <= 2) {
-    for (Index j = 0; j < b.cols; ++j) substitute(kind, lower, b.col(j));
   } else {
     parallel_ranges(b.cols, kSidesPerTask, [&](Index first, Index count) {
       solve_by_halves(kind, lower, b.col_range(first, count));
@@ -101,7 +106,7 @@ double scaled_inverse_norm(ConstView lower, const Vector& scales) {
   Vector x(size);
   Stream(Key(0)).fill_normal(x.data(), size);
   double growth = norm(x.data(), size);
-  for (int iteration = 0; iteration < 3; ++iteration) {
+  for (int iteration = 0; iteration < 2; ++iteration) {
     for (Index i = 0; i < size; ++i) x[i] *= scales[i] / growth;
     solve_factored(lower, {x.data(), size});
     for (Index i = 0; i < size; ++i) x[i] *= scales[i];

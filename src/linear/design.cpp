@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "linalg/products.h"
 #include "support/parallel.h"
@@ -29,7 +30,7 @@ Contrasts::Contrasts(Index rows, bool intercept) : rows_(rows), intercept_(inter
 
 Contrasts::Mean Contrasts::reduce(const double* column, double* contrasts) const {
   if (!intercept_) {
-    std::copy_n(column, rows_, contrasts);
+    if (column != contrasts) std::copy_n(column, rows_, contrasts);
     return {};
   }
   // A constant column must come out as exact zeros, so the sum is taken about the first value.
@@ -69,6 +70,47 @@ Matrix Contrasts::expand(Matrix contrasts) const {
     result(0, j) = -later;
   });
   return result;
+}
+
+void Contrasts::reduce_both_sides(MatrixView square, double* means) const {
+  if (!intercept_) return;
+  parallel_each(rows_, 4 * rows_, [&](Index j) {
+    const Mean mean = reduce(square.col(j), square.col(j));
+    means[j] = mean.centre + mean.remainder;
+  });
+  // The same along the rows, a strip of them at a time, as far as the diagonal.
+  parallel_ranges(size(), 512, [&](Index first, Index count) {
+    Vector sum(&square(first, 0), &square(first, 0) + count);
+    for (Index j = 0; j < first + count; ++j) {
+      double* out = &square(first, j);
+      std::fill_n(out, count, 0.0);
+      axpy(weights_[j], &square(first, j + 1), out, count);
+      axpy(-weights_[j] * inverse_counts_[j], sum.data(), out, count);
+      axpy(1, &square(first, j + 1), sum.data(), count);
+    }
+  });
+}
+
+Matrix Contrasts::smoother(Matrix weights) const {
+  Matrix rows = Matrix::transpose_of(expand(std::move(weights)));
+  if (intercept_)
+    std::for_each_n(rows.data, rows.rows * rows_, [&](double& w) { w += 1 / real(rows_); });
+  return rows;
+}
+
+Design::Design(Contrasts of_rows, Matrix reduced)
+    : contrasts(std::move(of_rows)),
+      z(std::move(reduced)),
+      kept(sequence(z.cols)),
+      units(z.cols, 1.0) {
+  for (Index j = 0; j < z.cols; ++j) {
+    norms.push_back(norm(z.col(j), z.rows));
+    noise.push_back(16 * kEpsilon * std::sqrt(real(z.rows)) * norms.back());
+  }
+}
+
+Index Design::kept_among(Index count) const {
+  return std::lower_bound(kept.begin(), kept.end(), count) - kept.begin();
 }
 
 Design::Design(ConstView x, DesignOptions options)

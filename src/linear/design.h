@@ -28,10 +28,18 @@ class Contrasts {
     double centre = 0;
     double remainder = 0;
   };
+  // `contrasts` may be the column itself.
   Mean reduce(const double* column, double* contrasts) const;
 
   Matrix reduce(ConstView columns) const;  // H'y
   Matrix expand(Matrix contrasts) const;   // Hz
+
+  // The lower triangle of H'KH, in the leading corner of the symmetric K. Gives the means of its
+  // columns too.
+  void reduce_both_sides(MatrixView square, double* means) const;
+
+  // From a column of weights on the contrasts to a row of weights on y.
+  Matrix smoother(Matrix weights) const;
 
  private:
   Index rows_;
@@ -43,6 +51,12 @@ class Contrasts {
 // The predictors as the solvers see them: Z = H'X diag(units), without the constant columns.
 struct Design {
   Design(ConstView x, DesignOptions options);
+
+  // From columns that are in contrasts already, and exact.
+  Design(Contrasts of_rows, Matrix reduced);
+
+  // How many columns of Z come from the first `count` of X.
+  Index kept_among(Index count) const;
 
   // The shift of the Gram matrix of Z that stands for the ridge penalty lambda.
   double shift(double lambda) const;

@@ -8,29 +8,28 @@
 #include "linalg/spectrum.h"
 #include "linalg/triangular.h"
 #include "linear/ridge_solver.h"
+#include "support/parallel.h"
 
 namespace interpolearn {
 namespace {
-
-// Leaves eight digits in leave-one-out, and all of them in coefficients after one refinement.
-constexpr double kConditionLimit = 1e8;
 
 // Of a symmetric matrix, from its lower triangle, after scaling to a unit diagonal.
 double scaled_frobenius_norm(ConstView a) {
   Vector inverse_diagonal(a.rows);
   for (Index i = 0; i < a.rows; ++i) inverse_diagonal[i] = 1 / a(i, i);
-  double total = real(a.rows);
-  for (Index j = 0; j < a.cols; ++j) {
-    double column = 0;
-    for (Index i = j + 1; i < a.rows; ++i) column += a(i, j) * inverse_diagonal[i] * a(i, j);
-    total += 2 * column * inverse_diagonal[j];
-  }
-  return std::sqrt(total);
+  Vector columns(a.cols);
+  parallel_each(a.cols, a.rows, [&](Index j) {
+    double sum = 0;
+    for (Index i = j + 1; i < a.rows; ++i) sum += a(i, j) * inverse_diagonal[i] * a(i, j);
+    columns[j] = sum;
+  });
+  return std::sqrt(real(a.rows) + 2 * dot(columns.data(), inverse_diagonal.data(), a.cols));
 }
 
 }  // namespace
 
-GramInverse::GramInverse(Matrix gram, const Vector& shifts) : triangular_(shifts.size() == 1) {
+GramInverse::GramInverse(Matrix gram, const Vector& shifts, double condition_limit)
+    : triangular_(shifts.size() == 1), limit_(condition_limit) {
   if (triangular_) {
     factor(std::move(gram), shifts[0]);
   } else {
@@ -49,7 +48,7 @@ void GramInverse::factor(Matrix gram, double shift) {
   const double magnitude = scaled_frobenius_norm(gram);
   if (!cholesky(gram)) return;
   condition_ = magnitude * scaled_inverse_norm(gram, scales);
-  if (!(condition_ <= kConditionLimit)) return;
+  if (!(condition_ <= limit_)) return;
   shifts_.push_back(shift);
   chains_.push_back(Chain::identity(gram.rows));
   factor_ = std::move(gram);
@@ -62,7 +61,7 @@ void GramInverse::reduce(Matrix gram, const Vector& shifts) {
   const double largest = eigenvalue(reduced.diagonals, size - 1);
   for (const double shift : shifts) {
     const double condition = size == 0 ? 1 : (largest + shift) / (smallest + shift);
-    if (!(condition <= kConditionLimit) && shifts_.empty()) continue;
+    if (!(condition <= limit_) && shifts_.empty()) continue;
     condition_ = std::max(condition_, condition);
     shifts_.push_back(shift);
     chains_.push_back(Chain::of_tridiagonal(reduced.diagonals, shift));

@@ -12,8 +12,8 @@ namespace interpolearn {
 class GramInverse {
  public:
   // Takes the lower triangle of A and ascending shifts. It keeps only the shifts, perhaps none,
-  // at which A + shift is conditioned well enough for the squaring in A to do no harm.
-  GramInverse(Matrix gram, const Vector& shifts);
+  // at which A + shift has a condition number within the limit.
+  GramInverse(Matrix gram, const Vector& shifts, double condition_limit);
 
   const Vector& shifts() const { return shifts_; }
   const std::vector<Chain>& chains() const { return chains_; }
@@ -33,6 +33,7 @@ class GramInverse {
   void reduce(Matrix gram, const Vector& shifts);
 
   bool triangular_;
+  double limit_;
   Matrix factor_;  // the Cholesky factor, or the orthogonal basis
   Vector shifts_;
   std::vector<Chain> chains_;

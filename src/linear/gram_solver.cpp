@@ -9,6 +9,9 @@
 namespace interpolearn {
 namespace {
 
+// Leaves eight digits in leave-one-out, and all of them in coefficients after one refinement.
+constexpr double kConditionLimit = 1e8;
+
 // Below this condition number the first solution already has twelve digits.
 constexpr double kRefineAbove = 1e4;
 
@@ -118,7 +121,7 @@ class PrimalSolver final : public GramSolver {
 
 std::unique_ptr<RidgeSolver> gram_solver(const Design& design, const Vector& shifts) {
   const bool dual = design.z.cols >= design.z.rows;
-  GramInverse inverse(gram(dual ? Form::kABt : Form::kAtB, design.z), shifts);
+  GramInverse inverse(gram(dual ? Form::kABt : Form::kAtB, design.z), shifts, kConditionLimit);
   if (inverse.shifts().empty()) return nullptr;
   if (dual) return std::make_unique<DualSolver>(design, std::move(inverse));
   return std::make_unique<PrimalSolver>(design, std::move(inverse));

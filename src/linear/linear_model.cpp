@@ -41,7 +41,8 @@ Vector spanning_grid(const Design& design) {
 // Appends the solver's steps to `path`; a solver that cannot vouch for them hands them on.
 void assess_steps(const Design& design, const RidgeSolver& solver, ConstView y,
                   MatrixView residuals, std::vector<Assessment>& path) {
-  if (const auto steps = assess(solver.residual_maker(y), residuals)) {
+  if (const auto steps =
+          assess(solver.residual_maker(y), path.empty() ? residuals : MatrixView())) {
     path.insert(path.end(), steps->begin(), steps->end());
     return;
   }
@@ -50,32 +51,37 @@ void assess_steps(const Design& design, const RidgeSolver& solver, ConstView y,
   }
 }
 
-Vector levels_of(const Design& design, ConstView y, ConstView coefficients) {
-  Vector remainders;
-  for (const Contrasts::Mean& mean : design.means) remainders.push_back(mean.remainder);
+}  // namespace
+
+Vector levels_of(const Contrasts& contrasts, const Vector& means, ConstView y,
+                 ConstView coefficients) {
   Vector levels(coefficients.cols);
   Vector unused(y.rows);
   for (Index k = 0; k < y.cols; ++k) {
-    const Contrasts::Mean mean = design.contrasts.reduce(y.col(k), unused.data());
+    const Contrasts::Mean mean = contrasts.reduce(y.col(k), unused.data());
     for (Index j = k; j < coefficients.cols; j += y.cols) {
-      const double slip = dot(remainders.data(), coefficients.col(j), coefficients.rows);
+      const double slip = dot(means.data(), coefficients.col(j), coefficients.rows);
       levels[j] = mean.centre + (mean.remainder - slip);
     }
   }
   return levels;
 }
 
-}  // namespace
-
-LinearModel fit_linear(ConstView x, ConstView y, Vector lambdas, DesignOptions options) {
+LinearModel fit_linear(ConstView x, ConstView y, Vector lambdas, DesignOptions options,
+                       bool assessed) {
   const double results = real(lambdas.empty() ? 200 : length(lambdas)) * real(y.cols);
-  const bool single = lambdas.size() == 1;
-  require_room(x, single || x.cols >= x.rows ? 1 : 3, single ? 1 : 4, 3 * results * real(x.cols));
+  require_room(x, !assessed || x.cols >= x.rows ? 1 : 3, assessed ? 4 : 1,
+               3 * results * real(x.cols));
   const Design design(x, options);
   LinearModel model;
   model.lambdas = lambdas.empty() ? spanning_grid(design) : std::move(lambdas);
   const Vector shifts = design.shifts(model.lambdas);
-  for (const Contrasts::Mean& mean : design.means) model.centre.push_back(mean.centre);
+  Vector remainders;
+  for (const Contrasts::Mean& mean : design.means) {
+    model.centre.push_back(mean.centre);
+    remainders.push_back(mean.remainder);
+  }
+  model.residuals = Matrix(y.rows, assessed ? y.cols : 0);
 
   const Matrix targets = design.contrasts.reduce(y);
   model.coefficients = Matrix::zeros(x.cols, y.cols * length(shifts));
@@ -84,9 +90,11 @@ LinearModel fit_linear(ConstView x, ConstView y, Vector lambdas, DesignOptions o
     const Matrix coefficients = solver->coefficients(targets);
     design.restore(coefficients, model.coefficients.corner(0, done));
     done += coefficients.cols;
-    if (!single) assess_steps(design, *solver, targets, {}, model.path);
+    if (assessed) assess_steps(design, *solver, targets, model.residuals, model.path);
   }
-  model.levels = levels_of(design, y, model.coefficients);
+  model.levels = levels_of(design.contrasts, remainders, y, model.coefficients);
+  for (Index j = 0; j < done; ++j)
+    model.squared_norms.push_back(sum_of_squares(model.coefficients.col_range(j, 1)));
   return model;
 }
 
@@ -109,16 +117,6 @@ Matrix centred_product(ConstView x, const double* centre, ConstView coefficients
   return result;
 }
 
-LeaveOneOut linear_leave_one_out(ConstView x, ConstView y, double lambda, DesignOptions options) {
-  require_room(x, x.cols >= x.rows ? 1 : 3, 3, 0);
-  const Design design(x, options);
-  Matrix residuals(y.rows, y.cols);
-  std::vector<Assessment> path;
-  assess_steps(design, *ridge_solvers(design, {design.shift(lambda)})[0],
-               design.contrasts.reduce(y), residuals, path);
-  return {std::move(residuals), path[0]};
-}
-
 Matrix linear_smoother(ConstView x, ConstView queries, double lambda, DesignOptions options) {
   require_doubles(3 * real(queries.rows) * real(x.rows + x.cols),
                   "Ask for the weights of fewer rows of `newdata` at a time.");
@@ -130,12 +128,8 @@ Matrix linear_smoother(ConstView x, ConstView queries, double lambda, DesignOpti
       centred(j, i) = (queries(i, design.kept[j]) - mean.centre - mean.remainder) * design.units[j];
     }
   });
-  Matrix weights = Matrix::transpose_of(
-      design.contrasts.expand(ridge_solvers(design, {design.shift(lambda)})[0]->weights(centred)));
-  if (options.intercept) {
-    std::for_each_n(weights.data, weights.rows * x.rows, [&](double& w) { w += 1 / real(x.rows); });
-  }
-  return weights;
+  return design.contrasts.smoother(
+      ridge_solvers(design, {design.shift(lambda)})[0]->weights(centred));
 }
 
 Conditioning linear_conditioning(ConstView x, DesignOptions options) {

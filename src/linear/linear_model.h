@@ -16,21 +16,22 @@ struct LinearModel {
   Vector centre;
   Matrix coefficients;
   Vector levels;
-  std::vector<Assessment> path;  // filled when there are several lambdas
+  Vector squared_norms;
+  // If assessed. The leave-one-out residuals are those of the first lambda.
+  std::vector<Assessment> path;
+  Matrix residuals;
 };
 
 // With no lambdas, fits zero and a grid that spans the spectrum of x.
-LinearModel fit_linear(ConstView x, ConstView y, Vector lambdas, DesignOptions options);
+LinearModel fit_linear(ConstView x, ConstView y, Vector lambdas, DesignOptions options,
+                       bool assessed);
+
+// The mean of each output, less the mean prediction, for columns that have the given `means`.
+Vector levels_of(const Contrasts& contrasts, const Vector& means, ConstView y,
+                 ConstView coefficients);
 
 // (x - centre) coefficients
 Matrix centred_product(ConstView x, const double* centre, ConstView coefficients);
-
-struct LeaveOneOut {
-  Matrix residuals;
-  Assessment assessment;
-};
-
-LeaveOneOut linear_leave_one_out(ConstView x, ConstView y, double lambda, DesignOptions options);
 
 // A row for each query, a column for each row of x.
 Matrix linear_smoother(ConstView x, ConstView queries, double lambda, DesignOptions options);

@@ -98,9 +98,8 @@ void along_line(const Dataset& data, bool intercept, const Line& line, Sweep::So
   };
   // Z lacks the constant columns, and a row if there is an intercept.
   Indices sizes = line.sizes;
-  const Indices& kept = design.kept;
   if (line.grows_columns) {
-    for (Index& p : sizes) p = std::lower_bound(kept.begin(), kept.end(), p) - kept.begin();
+    for (Index& p : sizes) p = design.kept_among(p);
     fit_nested_columns(design, y, sizes, design.shift(line.last.lambda), sink);
   } else {
     for (Index& n : sizes) n -= intercept ? 1 : 0;

@@ -1,7 +1,8 @@
 #include "support/job.h"
 
 #include <chrono>
-#include <future>
+#include <thread>
+#include <utility>
 
 #include "support/error.h"
 
@@ -23,18 +24,60 @@ void check_cancelled() {
 }
 
 void supervise(Job& job, const std::function<void()>& work, const std::function<void()>& watch) {
-  std::future<void> outcome = std::async(std::launch::async, [&] {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::milliseconds kInterval(25);
+  bool finished = false;
+  std::exception_ptr failure;
+  std::thread worker([&] {
     const JobScope scope(job);
-    work();
+    try {
+      work();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    const std::lock_guard<std::mutex> lock(job.mutex);
+    finished = true;
+    job.changed.notify_one();
   });
+  std::unique_lock<std::mutex> lock(job.mutex);
   try {
-    while (outcome.wait_for(std::chrono::milliseconds(25)) != std::future_status::ready) watch();
+    for (Clock::time_point due = Clock::now() + kInterval; !finished;) {
+      job.changed.wait_until(lock, due, [&] { return finished || !job.requests.empty(); });
+      auto requests = std::exchange(job.requests, {});
+      lock.unlock();
+      for (auto& [task, done] : requests) {
+        (*task)();
+        done.set_value();
+      }
+      if (Clock::now() >= due) {
+        watch();
+        due = Clock::now() + kInterval;
+      }
+      lock.lock();
+    }
   } catch (...) {
+    // Dropping the promises releases the workers that wait on them.
+    lock.lock();
     job.cancelled = true;
-    outcome.wait();
+    job.requests.clear();
+    lock.unlock();
+    worker.join();
     throw;
   }
-  outcome.get();
+  lock.unlock();
+  worker.join();
+  if (failure) std::rethrow_exception(failure);
+}
+
+void on_host(const std::function<void()>& task) {
+  Job& job = current_job();
+  std::unique_lock<std::mutex> lock(job.mutex);
+  check_cancelled();
+  std::future<void> done =
+      job.requests.emplace_back(&task, std::promise<void>()).second.get_future();
+  job.changed.notify_one();
+  lock.unlock();
+  done.get();
 }
 
 }  // namespace interpolearn

@@ -1,7 +1,7 @@
 #include "support/matrix.h"
 
 #include <algorithm>
-#include <new>
+#include <cmath>
 #include <numeric>
 
 #include "support/memory.h"
@@ -89,6 +89,15 @@ Matrix gather(ConstView source, const Indices& rows, const Indices& cols) {
     for (Index i = 0; i < result.rows; ++i) result(i, j) = column[rows[i]];
   });
   return result;
+}
+
+double range_unit(ConstView a) {
+  double half_range = 0;
+  for (Index k = 0; k < a.cols && a.rows > 0; ++k) {
+    const auto [low, high] = std::minmax_element(a.col(k), a.col(k) + a.rows);
+    half_range = std::max(half_range, *high / 2 - *low / 2);
+  }
+  return half_range > 0 ? std::ldexp(1.0, -std::max(std::ilogb(half_range), -1000) - 1) : 1;
 }
 
 Indices sequence(Index count) {

@@ -26,15 +26,6 @@ std::string format_bytes(double bytes) {
   return text.data();
 }
 
-// Faulting a large block in small pages can take as long as the arithmetic on it.
-void prefer_huge_pages([[maybe_unused]] char* memory, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t kHugePage = std::size_t{1} << 21;
-  const std::size_t to_boundary = -reinterpret_cast<std::uintptr_t>(memory) % kHugePage;
-  if (bytes >= 2 * kHugePage) madvise(memory + to_boundary, bytes - to_boundary, MADV_HUGEPAGE);
-#endif
-}
-
 }  // namespace
 
 void require_memory(double bytes, const std::string& alternative) {
@@ -45,13 +36,22 @@ void require_memory(double bytes, const std::string& alternative) {
                             alternative + " Or raise `options(interpolearn.max_memory = )`.");
 }
 
+void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t kHugePage = std::size_t{1} << 21;
+  const std::size_t to_boundary = -reinterpret_cast<std::uintptr_t>(memory) % kHugePage;
+  if (bytes >= 2 * kHugePage)
+    madvise(static_cast<char*>(memory) + to_boundary, bytes - to_boundary, MADV_HUGEPAGE);
+#endif
+}
+
 double* allocate_doubles(double count) {
   if (count * sizeof(double) > current_job().memory_limit) {
     require_doubles(count, "Use fewer rows or columns.");
   }
   const std::size_t bytes = static_cast<std::size_t>(count) * sizeof(double);
   void* memory = operator new(bytes, kAlignment);
-  prefer_huge_pages(static_cast<char*>(memory), bytes);
+  prefer_huge_pages(memory, bytes);
   return static_cast<double*>(memory);
 }
 

@@ -13,6 +13,9 @@ inline void require_doubles(double count, const std::string& alternative) {
   require_memory(count * sizeof(double), alternative);
 }
 
+// Faulting a large block in small pages can take as long as the arithmetic on it.
+void prefer_huge_pages(void* memory, std::size_t bytes);
+
 // Aligned and uninitialised. A block that alone passes the limit is refused.
 double* allocate_doubles(double count);
 void release_doubles(double* memory);

@@ -24,12 +24,12 @@ test_that("a saved fit leaves its surroundings behind, and predicts the same in 
 test_that("a damaged or newer fit is an error", {
   fit <- fit_linear(mpg ~ ., mtcars)
   expect_refusal(predict(replace(fit, "format", 2L), mtcars), "fit", "newer")
-  for (part in c("format", "x", "y", "layout", "centre", "slopes", "levels", "lambdas")) {
+  for (part in c("format", "x", "y", "layout", "model", "lambda")) {
     for (damage in list(NULL, "text", numeric())) {
       expect_refusal(predict(replace(fit, part, list(damage)), mtcars), "fit", "damaged")
     }
   }
-  fit$slopes <- fit$slopes[-1, , drop = FALSE]
+  fit$model$coefficients <- fit$model$coefficients[-1, , drop = FALSE]
   expect_refusal(coef(fit), "fit", "damaged")
 })
 

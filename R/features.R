@@ -1,0 +1,311 @@
+#' Random features
+#'
+#' * `features_fourier()`: \eqn{\sqrt{2 / D}\cos(w'x + b)}{sqrt(2 / D) cos(w'x + b)}, with w Gaussian of
+#'   standard deviation `1 / bandwidth` and b uniform. Their inner products tend to [kernel_gaussian()].
+#' * `features_network()`: \eqn{f(w'x) / \sqrt{D}}{f(w'x) / sqrt(D)}, a random first layer. Theirs tend to
+#'   [kernel_nngp()] with one layer, `sigma_w = 1` and no bias.
+#'
+#' D is the width, and counts real columns.
+#'
+#' @inheritParams kernel_gaussian
+#' @param activation `"relu"`, `"leaky_relu"`, `"erf"`, `"tanh"`, a vectorised function, or `"abs"`: here the
+#'   purely non-linear \eqn{a(|t| - b)}, which has mean 0 and variance 1 for a standard normal t.
+#' @param weights A string: w is `"gaussian"`, with variance 1 / d in each of the d coordinates, or uniform on
+#'   the unit `"sphere"`.
+#' @param slope A number: the slope of `"leaky_relu"` below zero.
+#' @param features Features, which are then drawn afresh; or a fit from [fit_features()], for its own.
+#' @param width A whole number; for a fit, its own by default.
+#' @param x A matrix, data frame or vector of rows.
+#' @return Features, for [fit_features()]. `feature_matrix()` gives their values.
+#' @examples
+#' z <- feature_matrix(features_fourier(1), 0:2, width = 5000)
+#' tcrossprod(z)
+#' @export
+features_fourier <- function(bandwidth = NULL) {
+  new_features("fourier", "Fourier", bandwidth = check_bandwidth(bandwidth, NULL))
+}
+
+#' @rdname features_fourier
+#' @export
+features_network <- function(activation = "relu", weights = c("gaussian", "sphere"), slope = 0.1) {
+  activation <- check_activation(activation, slope, abs = "pure_abs")
+  new_features(
+    "network",
+    activation$name,
+    activation = activation,
+    weights = check_choice(weights, c("gaussian", "sphere"))
+  )
+}
+
+#' @rdname features_fourier
+#' @export
+feature_matrix <- function(features, x, width = NULL, threads = NULL) {
+  job <- new_job(threads)
+  if (inherits(features, "interpolearn_features_fit")) {
+    check_fit(features)
+    width <- check_count(width %||% features$width, arg = "width")
+    return(on_new_rows(features, x, function(rows) {
+      scaled_features(features$features, rows, width, job)
+    }))
+  }
+  x <- predictors_alone(x)$x
+  scaled_features(settle_features(features, x, job), x, check_count(width), job)
+}
+
+scaled_features <- function(features, x, width, job) {
+  cpp_feature_matrix(with_calls(features), x, width, job) / sqrt(width)
+}
+
+new_features <- function(type, name, ...) {
+  structure(
+    list(type = type, name = name, ...),
+    class = c("interpolearn_features", "interpolearn_labelled")
+  )
+}
+
+#' @export
+format.interpolearn_features <- function(x, ...) {
+  paste0(
+    sub("a function", "user's", x$name),
+    " features",
+    if (!is.null(x$bandwidth)) sprintf(" (bandwidth %.4g)", x$bandwidth)
+  )
+}
+
+check_features <- function(features) {
+  if (!inherits(features, "interpolearn_features")) {
+    abort(
+      "argument",
+      "{.arg features} must be {.code features_fourier()} or {.code features_network()}."
+    )
+  }
+}
+
+# Fourier features have a uniform phase, so centring changes nothing in law, and keeps the digits.
+settle_features <- function(features, x, job) {
+  check_features(features)
+  features$key <- draw_key()
+  if (features$type == "fourier") {
+    features$bandwidth <- features$bandwidth %||% cpp_median_distance(x, job)
+    features$centre <- colMeans(x)
+  }
+  features
+}
+
+# The kernel that the features tend to; NULL if that is not one of ours.
+limit_kernel <- function(features) {
+  if (features$type == "fourier") {
+    kernel_gaussian(features$bandwidth)
+  } else if (features$weights == "gaussian" || features$activation$kind == "leaky") {
+    network_kernel(
+      "nngp",
+      list(depth = 1L, activation = features$activation, sigma_w = 1, sigma_b = 0)
+    )
+  }
+}
+
+#' Least squares on random features
+#'
+#' [fit_linear()] on `width` random features of the predictors. As the width grows the fit tends to that of
+#' [fit_kernel()], and the norm of its coefficients to the RKHS norm.
+#'
+#' Widths are nested: a narrower fit uses the first features of a wider one. Several widths are fitted in one
+#' pass, and the methods take `width =` as well as `lambda =`. A [risk_curve()] over `width` uses that, and draws
+#' the kernel limit if there are at most 5,000 rows.
+#'
+#' The feature matrix is never held whole if it is large and far from square. A very wide fit needs memory for a
+#' few n x n matrices, and a very tall one for a few `width` x `width` ones; but leave-one-out on a tall fit, and
+#' [smoother_weights()], do hold it.
+#'
+#' @inheritParams fit_linear
+#' @param width A whole number of features; a vector of them, with a single `lambda`, for a fit that stands at
+#'   the largest; or `Inf`, for the limit from [fit_kernel()].
+#' @param features [features_fourier()] or [features_network()].
+#' @return A fit, with the methods listed in [fit_linear()].
+#' @examples
+#' fit <- fit_features(mpg ~ scale(wt) + scale(hp), mtcars, width = c(5, 200), features_network())
+#' colMeans(residuals(fit, width = c(5, 200))^2)
+#' @export
+fit_features <- function(
+  x,
+  y,
+  width,
+  features = features_fourier(),
+  lambda = 0,
+  intercept = TRUE,
+  ...,
+  threads = NULL
+) {
+  data <- training_data(x, y, ...)
+  intercept <- settle_intercept(data, intercept, !missing(intercept))
+  job <- new_job(threads, "Fitting")
+  check_features(features)
+  if (!missing(width) && identical(unique(width), Inf)) {
+    kernel <- limit_kernel(features) %||%
+      abort("unsupported", 'This limit needs {.code weights = "gaussian"}.')
+    fit <- kernel_fit(data, kernel, lambda, intercept, NULL, job)
+    return(structure(fit, class = c("interpolearn_features_limit", class(fit))))
+  }
+  widths <- sort(unique(check_counts(width)))
+  lambda <- check_lambda(lambda)
+  if (length(widths) > 1 && length(lambda) != 1) {
+    abort("argument", "Give several values of {.arg width} or of {.arg lambda}, not of both.")
+  }
+  features <- settle_features(features, data$x, job)
+  if (length(lambda) == 0) {
+    lambda <- penalty_grid(tcrossprod(scaled_features(
+      features,
+      data$x[sample_rows(data$x), , drop = FALSE],
+      100,
+      job
+    )))
+  }
+  parts <- list(
+    settings = list(intercept = intercept),
+    features = features,
+    widths = widths,
+    width = max(widths)
+  )
+  fit <- new_fit(c("interpolearn_features_fit", "interpolearn_ridge"), data, parts)
+  solve_ridge(fit, lambda, job)
+}
+
+class(fit_features) <- c("interpolearn_learner_features", "interpolearn_learner", "function")
+
+#' @export
+fit_parts.interpolearn_features_fit <- function(fit) {
+  c(NextMethod(), features = "list", widths = "integer", width = "integer")
+}
+
+#' @export
+ridge_core.interpolearn_features_fit <- function(fit, lambda, assessed, job, width = NULL, ...) {
+  check_no_dots(...)
+  widths <- check_counts(
+    width %||% if (assessed) fit$width else fit$widths,
+    single = assessed,
+    arg = "width"
+  )
+  cpp_features_fit(
+    with_calls(fit$features),
+    fit$x,
+    fit$y,
+    sort(unique(widths)),
+    lambda,
+    fit$settings$intercept,
+    assessed,
+    job
+  )
+}
+
+#' @export
+ridge_model_at.interpolearn_features_fit <- function(fit, lambda = NULL, width = NULL, ..., job) {
+  check_no_dots(...)
+  width <- check_counts(width %||% fit$width, arg = "width")
+  lambda <- check_numbers(lambda %||% fit$lambda, 0, arg = "lambda")
+  if (length(width) > 1 && length(lambda) > 1) {
+    abort("argument", "Give several values of {.arg width} or of {.arg lambda}, not of both.")
+  }
+  model <- fit$model
+  widths <- fit$widths
+  if (!all(width %in% widths) || !all(lambda %in% model$lambda)) {
+    widths <- sort(unique(width))
+    model <- ridge_core(fit, sort(unique(lambda)), FALSE, job, widths)
+  }
+  model <- if (length(widths) > 1) {
+    take_places(model, width, widths, ncol(fit$y))
+  } else {
+    take_places(
+      model,
+      rep_len(lambda, max(length(lambda), length(width))),
+      model$lambda,
+      ncol(fit$y)
+    )
+  }
+  check_intact(nrow(model$coefficients) >= max(width))
+  model$coefficients <- model$coefficients[seq_len(max(width)), , drop = FALSE]
+  model$widths <- rep(width, each = ncol(fit$y))
+  model
+}
+
+#' @export
+ridge_model_at.interpolearn_features_limit <- function(fit, lambda = NULL, width = Inf, ..., job) {
+  if (!identical(width, Inf)) {
+    abort("argument", "This is the kernel limit, whose {.arg width} is `Inf`.")
+  }
+  ridge_model_at.default(fit, lambda, ..., job = job)
+}
+
+#' @export
+ridge_product.interpolearn_features_fit <- function(fit, x, coefficients, job) {
+  cpp_features_times(with_calls(fit$features), x, coefficients, job)
+}
+
+#' @export
+coef.interpolearn_features_fit <- function(object, ...) {
+  check_fit(object)
+  model <- ridge_model_at(object, ..., job = new_job())
+  model$coefficients <- model$coefficients *
+    rep(sqrt(model$widths), each = nrow(model$coefficients))
+  named_coefficients(
+    object,
+    model,
+    model$levels,
+    paste0("feature", seq_len(nrow(model$coefficients)))
+  )
+}
+
+#' @export
+smoother_weights.interpolearn_features_fit <- function(
+  fit,
+  newdata = NULL,
+  lambda = NULL,
+  width = NULL,
+  ...,
+  threads = NULL
+) {
+  check_no_dots(...)
+  job <- new_job(threads)
+  at <- function(x) {
+    scaled_features(fit$features, x, check_count(width %||% fit$width, arg = "width"), job)
+  }
+  settings <- c(fit$settings, standardize = FALSE)
+  on_new_rows(fit, newdata, function(x) {
+    cpp_linear_smoother(at(fit$x), at(x), one_lambda(fit, lambda), settings, job)
+  })
+}
+
+#' @export
+fit_title.interpolearn_features_fit <- function(fit) {
+  paste0(fit$width, " random ", format(fit$features), describe_penalty(fit))
+}
+
+#' @export
+fit_facts.interpolearn_features_fit <- function(fit) {
+  list(width = fit$width, lambda = fit$lambda, norm = fit_norm(fit))
+}
+
+#' @export
+curve_plan.interpolearn_learner_features <- function(learner, sweep) {
+  n <- problem_values(sweep, "n")
+  intercept <- vapply(learner_values(sweep, "intercept", TRUE), isTRUE, NA)
+  width <- vapply(learner_values(sweep, "width"), function(w) if (is.numeric(w)) max(w) else NA, 1)
+  features <- learner_values(sweep, "features", features_fourier())
+  lapply(features, check_features)
+  over_width <- is.numeric(sweep$varied[["width"]])
+  has_limit <- !any(vapply(features, function(f) is.null(limit_kernel(f)), NA))
+  list(
+    path = if (over_width && !is.null(penalty_path(sweep))) {
+      list(width = identity)
+    } else {
+      penalty_path(sweep)
+    },
+    apart = "width",
+    limit = if (over_width && has_limit && max(n) <= 5000) "width",
+    notes = data.frame(
+      heavy = is_unpenalised(sweep) & abs(n - intercept - width) %in% 0:3,
+      threshold_width = n - intercept,
+      threshold_n = width + intercept
+    ),
+    theory = if (inherits(sweep$problem, "interpolearn_problem_linear")) features_theory
+  )
+}

@@ -1,0 +1,313 @@
+#' Gaussian-process regression
+#'
+#' The prior has covariance `amplitude` times the kernel, and each outcome has independent noise of variance
+#' `noise`. The posterior mean is that of [fit_kernel()] with `n * lambda = noise / amplitude`. An intercept has
+#' a flat prior, and its uncertainty is part of the posterior.
+#'
+#' Settings given as `"ml"` maximise the marginal likelihood; with an intercept, that of the contrasts of the
+#' outcome (REML). For that likelihood, eigenvalues of the kernel matrix below its rounding count as equal to it.
+#'
+#' @inheritParams fit_kernel
+#' @param y The outcome: a numeric vector. After a formula or recipe, the data frame.
+#' @param noise A variance, or `"ml"`.
+#' @param amplitude A number above 0, or `"ml"`. By default `"ml"` if `noise` is, and otherwise 1.
+#' @param bandwidth A number, `"ml"`, or `NULL` to keep the kernel's own. If the kernel has none and `noise` is
+#'   `"ml"`, it is fitted too.
+#' @param object A fit from `fit_gp()`.
+#' @param newdata Rows at which to predict or draw; `NULL` stands for the training rows.
+#' @param type A string: the posterior mean (`"response"`), `"sd"`, `"interval"` or `"covariance"`.
+#' @param level A number: the probability of the interval.
+#' @param observation `TRUE` to describe a new noisy outcome, and not the function.
+#' @param nsim A whole number of draws.
+#' @param seed A number to seed this call alone, or `NULL` to follow [set.seed()].
+#' @param prior `TRUE` to draw from the prior, which has mean zero.
+#' @return A fit, with the methods of [fit_kernel()] and `logLik()`; `$noise` and `$amplitude` hold the values
+#'   used. An interval is a data frame of `mean`, `sd`, `lower` and `upper`. `simulate()` gives a matrix with a
+#'   column for each draw.
+#' @examples
+#' x <- runif(25)
+#' fit <- fit_gp(x, sin(6 * x) + rnorm(25, sd = 0.2), noise = "ml")
+#' predict(fit, c(0.5, 2), type = "interval")
+#' autoplot(fit, draws = 3)
+#' @export
+fit_gp <- function(
+  x,
+  y,
+  kernel = kernel_gaussian(),
+  noise = 0,
+  intercept = TRUE,
+  amplitude = NULL,
+  bandwidth = NULL,
+  ...,
+  threads = NULL
+) {
+  data <- training_data(x, y, ...)
+  if (!is.null(output_names(data))) {
+    abort("unsupported", "A Gaussian process takes one numeric outcome: see {.fn fit_kernel}.")
+  }
+  noise <- if (is.character(noise)) check_choice(noise, "ml") else check_number(noise, 0)
+  amplitude <- amplitude %||% if (noise == "ml") "ml" else 1
+  amplitude <- if (is.character(amplitude)) {
+    check_choice(amplitude, "ml")
+  } else {
+    check_number(amplitude, 0, above = TRUE)
+  }
+  kernel <- set_bandwidth(as_kernel(kernel), check_bandwidth(bandwidth, "ml"), "ml")
+  if (noise == "ml") {
+    kernel <- map_kernel(kernel, function(part) {
+      if (part$type == "radial") {
+        replace(part, "bandwidth", list(part$bandwidth %||% "ml"))
+      } else {
+        part
+      }
+    })
+  }
+  job <- new_job(threads, "Fitting")
+  fit <- new_kernel_fit(
+    data,
+    settle_intercept(data, intercept, !missing(intercept)),
+    "interpolearn_gp"
+  )
+  variances_for <- function(kernel) {
+    best_variances(gp_spectrum(fit, with_calls(kernel), job), amplitude, noise)
+  }
+  fit$kernel <- if (asks_for(kernel, "ml")) {
+    best_bandwidth(kernel, data, job, "ml", function(candidate) {
+      -variances_for(candidate)$log_likelihood
+    })
+  } else {
+    settle_kernel(kernel, data, job)
+  }
+  fit$estimated <- sum(noise == "ml", amplitude == "ml", asks_for(kernel, "ml"))
+  variances <- if (fit$estimated > 0) {
+    variances_for(fit$kernel)
+  } else {
+    list(amplitude = amplitude, noise = noise)
+  }
+  fit[c("amplitude", "noise")] <- variances[c("amplitude", "noise")]
+  solve_ridge(fit, times(fit$noise, 1 / fit$amplitude) / nrow(fit$x), job)
+}
+
+class(fit_gp) <- c("interpolearn_learner", "function")
+
+gp_spectrum <- function(fit, kernel, job) {
+  cpp_kernel_spectrum(kernel, fit$x, fit$y, fit$settings$intercept, job)
+}
+
+gp_log_likelihood <- function(spectrum, amplitude, noise) {
+  variances <- amplitude * spectrum$values + noise
+  -sum(log(2 * pi * variances) + spectrum$coordinates^2 / variances) / 2
+}
+
+# Each evaluation costs O(n), once the kernel matrix is diagonal.
+best_variances <- function(spectrum, amplitude, noise) {
+  energy <- c(spectrum$coordinates)^2
+  if (sum(energy) == 0) {
+    # A constant outcome is likeliest with no variance at all.
+    return(list(
+      amplitude = if (amplitude == "ml") 1e-300 else amplitude,
+      noise = if (noise == "ml") 0 else noise,
+      log_likelihood = 0
+    ))
+  }
+  scale <- max(mean(spectrum$values), .Machine$double.xmin)
+  at <- function(power) {
+    if (amplitude != "ml") {
+      list(amplitude = amplitude, noise = if (noise == "ml") mean(energy) * 10^-power else noise)
+    } else if (noise != "ml") {
+      list(
+        amplitude = if (noise == 0) {
+          mean(energy / spectrum$values)
+        } else {
+          mean(energy) / scale * 10^(8 - power)
+        },
+        noise = noise
+      )
+    } else {
+      ratio <- scale * 10^(4 - power)
+      best <- mean(energy / (spectrum$values + ratio))
+      list(amplitude = best, noise = best * ratio)
+    }
+  }
+  likelihood <- function(variances) {
+    gp_log_likelihood(spectrum, variances$amplitude, variances$noise)
+  }
+  best <- at(scan_and_refine(function(power) -likelihood(at(power)), seq(-2, 16, by = 0.5), 1e-7))
+  c(best, log_likelihood = likelihood(best))
+}
+
+#' @export
+fit_parts.interpolearn_gp <- function(fit) c(NextMethod(), amplitude = "double", noise = "double")
+
+#' @export
+fit_title.interpolearn_gp <- function(fit) {
+  paste0(
+    "Gaussian process, ",
+    format(fit$kernel),
+    if (fit$noise > 0) paste(", noise", format(fit$noise, digits = 3))
+  )
+}
+
+#' @export
+fit_facts.interpolearn_gp <- function(fit) {
+  c(fit[c("amplitude", "noise")], log_likelihood = c(stats::logLik(fit)), NextMethod())
+}
+
+#' @importFrom stats logLik
+#' @export
+logLik.interpolearn_gp <- function(object, ...) {
+  check_no_dots(...)
+  check_fit(object)
+  value <- gp_log_likelihood(
+    gp_spectrum(object, core_kernel(object), new_job()),
+    object$amplitude,
+    object$noise
+  )
+  structure(
+    value,
+    df = object$estimated + object$settings$intercept,
+    nobs = nrow(object$x),
+    class = "logLik"
+  )
+}
+
+#' @rdname fit_gp
+#' @export
+predict.interpolearn_gp <- function(
+  object,
+  newdata = NULL,
+  type = c("response", "sd", "interval", "covariance"),
+  level = 0.95,
+  observation = FALSE,
+  ...,
+  threads = NULL
+) {
+  if (missing(type) || !isTRUE(type %in% c("sd", "interval", "covariance"))) {
+    if (!missing(level) || !missing(observation)) {
+      abort("argument", "{.arg level} and {.arg observation} need another {.arg type}.")
+    }
+    if (!missing(type)) {
+      check_choice(type, c("response", "score", "sd", "interval", "covariance"))
+    }
+    return(predict.interpolearn_fit(object, newdata, ..., threads = threads))
+  }
+  check_no_dots(...)
+  check_fit(object)
+  check_own_values(object)
+  job <- new_job(threads, "Predicting")
+  extra <- check_flag(observation) * object$noise
+  describe_spread(object, newdata, type, level, job, function(x, full) {
+    if (full) {
+      gp_covariance(object, x, job) + diag(extra, nrow(x))
+    } else {
+      gp_variances(object, x, job) + extra
+    }
+  })
+}
+
+check_own_values <- function(fit) {
+  if (fit$kernel$type == "precomputed") {
+    abort(
+      "unsupported",
+      "A precomputed kernel has no values between new rows: give the kernel as a function."
+    )
+  }
+}
+
+gp_variances <- function(fit, x, job) fit$amplitude * kernel_queries(fit, x, "variances", job)
+gp_covariance <- function(fit, x, job) fit$amplitude * kernel_queries(fit, x, "covariance", job)
+
+# The "sd", "interval" or "covariance" of a Gaussian prediction, from spread(x, full).
+describe_spread <- function(fit, newdata, type, level, job, spread, ...) {
+  if (type == "covariance") {
+    rows <- on_new_rows(fit, newdata, function(x) spread(x, TRUE))
+    known <- !is.na(rowSums(rows)) & ncol(rows) > 0
+    return(rows[, ifelse(known, cumsum(known), NA_integer_), drop = FALSE])
+  }
+  sd <- sqrt(c(on_new_rows(fit, newdata, function(x) cbind(spread(x, FALSE)))))
+  if (type == "sd") {
+    return(sd)
+  }
+  margin <- stats::qnorm((1 + check_number(level, 0, 1)) / 2) * sd
+  mean <- c(on_new_rows(fit, newdata, function(x) fit_scores(fit, x, ..., job = job)))
+  data.frame(mean = mean, sd = sd, lower = mean - margin, upper = mean + margin)
+}
+
+#' @rdname fit_gp
+#' @export
+simulate.interpolearn_gp <- function(
+  object,
+  nsim = 1,
+  seed = NULL,
+  newdata = NULL,
+  prior = FALSE,
+  ...,
+  threads = NULL
+) {
+  check_no_dots(...)
+  check_fit(object)
+  check_own_values(object)
+  if (!is.null(seed)) {
+    withr::local_seed(check_count(seed, -Inf))
+  }
+  job <- new_job(threads, "Drawing")
+  on_new_rows(object, newdata, function(x) {
+    gp_draws(object, x, check_count(nsim), check_flag(prior), job)
+  })
+}
+
+gp_draws <- function(fit, x, count, prior, job) {
+  require_doubles(nrow(x) * (6 * nrow(x) + 3 * count), "Draw at fewer rows.")
+  covariance <- if (prior) {
+    fit$amplitude * cpp_kernel_matrix(core_kernel(fit), x, x, job)
+  } else {
+    gp_covariance(fit, x, job)
+  }
+  spectrum <- cpp_spectrum(covariance, diag(nrow(x)), job)
+  normals <- sqrt(pmax(spectrum$values, 0)) * matrix(stats::rnorm(nrow(x) * count), nrow(x), count)
+  draws <- cpp_centred_product(spectrum$coordinates, numeric(nrow(x)), normals, job)
+  if (prior) draws else draws + c(fit_scores(fit, x, job = job))
+}
+
+#' @export
+fit_plots.interpolearn_gp <- function(fit) {
+  c(if (has_surface(fit) && ncol(fit$x) == 1) list(ribbon = plot_ribbon), NextMethod())
+}
+
+plot_ribbon <- function(fit, level = 0.95, draws = 0, ...) {
+  check_no_dots(...)
+  job <- new_job()
+  grid <- cbind(sort(c(axis_grid(fit$x, 250, 0.15), if (nrow(fit$x) <= 100) fit$x)))
+  paths <- if (check_count(draws, 0) > 0) gp_draws(fit, grid, draws, FALSE, job)
+  plot_band(fit, grid, fit_scores(fit, grid, job = job), gp_variances(fit, grid, job), level, paths)
+}
+
+# A Gaussian prediction along one predictor, with the data and any sample `paths`.
+plot_band <- function(fit, grid, mean, variances, level, paths = NULL) {
+  margin <- stats::qnorm((1 + check_number(level, 0, 1)) / 2) * sqrt(c(variances))
+  band <- data.frame(x = c(grid), y = c(mean), margin = margin)
+  ggplot2::ggplot(band, ggplot2::aes(.data$x, .data$y)) +
+    ggplot2::geom_ribbon(
+      ggplot2::aes(ymin = .data$y - .data$margin, ymax = .data$y + .data$margin),
+      fill = main_colour(),
+      alpha = 0.2
+    ) +
+    (if (!is.null(paths)) {
+      lines <- data.frame(x = c(grid), y = c(paths), path = c(col(paths)))
+      ggplot2::geom_line(
+        ggplot2::aes(group = .data$path),
+        lines,
+        colour = group_colours(2)[2],
+        linewidth = 0.3,
+        alpha = 0.7
+      )
+    }) +
+    ggplot2::geom_line(colour = main_colour(), linewidth = 0.9) +
+    ggplot2::geom_point(data = data.frame(x = c(fit$x), y = c(fit$y))) +
+    plot_theme() +
+    ggplot2::labs(
+      x = design_names(fit$layout),
+      y = fit$outcome$name,
+      caption = sprintf("The band holds %g%%.", 100 * level)
+    )
+}

@@ -1,0 +1,249 @@
+// Elementary functions on whole registers, good to about one unit in the last place.
+// Only kernels_table.h includes this.
+#pragma once
+
+#include <cstdint>
+
+#include "linalg/kernels.h"
+#include "linalg/lanes.h"
+
+namespace interpolearn::INTERPOLEARN_ISA {
+namespace {
+
+using Words = std::uint64_t __attribute__((vector_size(sizeof(Lanes))));
+
+constexpr double kPi = 3.14159265358979323846;
+// Adding this rounds to a whole number, which is then in the low bits.
+constexpr double kRounder = 0x1.8p52;
+
+#define INTERPOLEARN_INLINE inline __attribute__((always_inline))
+
+INTERPOLEARN_INLINE Lanes splat(double value) { return Lanes{} + value; }
+
+template <class Mask>
+INTERPOLEARN_INLINE Lanes choose(Mask mask, Lanes yes, Lanes no) {
+  const auto bits = reinterpret_cast<Words>(mask);
+  return reinterpret_cast<Lanes>((bits & reinterpret_cast<Words>(yes)) |
+                                 (~bits & reinterpret_cast<Words>(no)));
+}
+
+INTERPOLEARN_INLINE Lanes larger(Lanes a, Lanes b) { return choose(a > b, a, b); }
+INTERPOLEARN_INLINE Lanes smaller(Lanes a, Lanes b) { return choose(a < b, a, b); }
+INTERPOLEARN_INLINE Lanes magnitude(Lanes x) {
+  return reinterpret_cast<Lanes>(reinterpret_cast<Words>(x) << 1 >> 1);
+}
+
+INTERPOLEARN_INLINE Lanes root(Lanes x) {
+#if INTERPOLEARN_LANES == 4
+  return _mm256_sqrt_pd(x);
+#else
+  return Lanes{__builtin_sqrt(x[0]), __builtin_sqrt(x[1])};
+#endif
+}
+
+constexpr double inverse_factorial(int k) { return k == 0 ? 1 : inverse_factorial(k - 1) / k; }
+
+struct ExpTerms {
+  static constexpr double at(int k) { return inverse_factorial(k); }
+};
+struct SineTerms {
+  static constexpr double at(int k) { return (k % 2 == 0 ? 1 : -1) * inverse_factorial(2 * k + 1); }
+};
+struct AtanhTerms {
+  static constexpr double at(int k) { return 1.0 / (2 * k + 1); }
+};
+
+template <class Terms, int K, int End>
+INTERPOLEARN_INLINE Lanes alternate_terms(Lanes square) {
+  constexpr double kTerm = Terms::at(K);
+  if constexpr (K + 2 >= End) {
+    return splat(kTerm);
+  } else {
+    return kTerm + square * alternate_terms<Terms, K + 2, End>(square);
+  }
+}
+
+// A power series, with its even and odd terms side by side to halve the wait.
+template <class Terms, int End>
+INTERPOLEARN_INLINE Lanes series(Lanes x) {
+  constexpr double kFirst = Terms::at(0);
+  const Lanes square = x * x;
+  return kFirst +
+         x * (alternate_terms<Terms, 1, End>(square) + x * alternate_terms<Terms, 2, End>(square));
+}
+
+INTERPOLEARN_INLINE Lanes exponential(Lanes x) {
+  const Lanes clamped = smaller(larger(x, splat(-708)), splat(709));
+  const Lanes shifted = clamped * 1.4426950408889634 + kRounder;
+  const Lanes k = shifted - kRounder;
+  const Lanes rest = (clamped - k * 0x1.62e42feep-1) - k * 0x1.a39ef35793c76p-33;
+  const auto power = reinterpret_cast<Lanes>((reinterpret_cast<Words>(shifted) + 1023) << 52);
+  return choose(x < -708, Lanes{}, series<ExpTerms, 14>(rest) * power);
+}
+
+// For positive, normal numbers.
+INTERPOLEARN_INLINE Lanes logarithm(Lanes x) {
+  constexpr std::uint64_t kRootHalf = 0x3fe6a09e667f3bcdU;
+  const Words exponent =
+      (reinterpret_cast<Words>(x) - kRootHalf + (std::uint64_t{1024} << 52)) >> 52;
+  const auto m = reinterpret_cast<Lanes>(reinterpret_cast<Words>(x) - ((exponent - 1024) << 52));
+  const Lanes k = reinterpret_cast<Lanes>(exponent + reinterpret_cast<Words>(splat(kRounder))) -
+                  (kRounder + 1024);
+  const Lanes t = (m - 1) / (m + 1);
+  return k * 0.6931471805599453 + 2 * t * series<AtanhTerms, 11>(t * t);
+}
+
+INTERPOLEARN_INLINE Lanes cosine(Lanes x) {
+  // cos(x) = -(-1)^k sin(x - (k + 1/2) pi)
+  const Lanes shifted = (x * (1 / kPi) - 0.5) + kRounder;
+  const Lanes k = (shifted - kRounder) + 0.5;
+  const Lanes rest = (x - k * 0x1.921fb544p1) - k * 0x1.0b4611a626331p-33;
+  const Lanes angle =
+      smaller(larger(rest, splat(-1.6)), splat(1.6));  // in case x is absurdly large
+  const Lanes sine = angle * series<SineTerms, 11>(angle * angle);
+  return reinterpret_cast<Lanes>(reinterpret_cast<Words>(sine) ^
+                                 (~reinterpret_cast<Words>(shifted) << 63));
+}
+
+// The angle of (c, s), for s >= 0; pi / 2 at the origin.
+INTERPOLEARN_INLINE Lanes angle_of(Lanes s, Lanes c) {
+  const Lanes low = smaller(s, magnitude(c));
+  const Lanes high = larger(larger(s, magnitude(c)), splat(1e-300));
+  const auto folded = low > 0.41421356237309503 * high;
+  const Lanes t = choose(folded, low - high, low) / choose(folded, low + high, high);
+  const Lanes octant = t * series<AtanhTerms, 20>(-t * t) + choose(folded, splat(kPi / 4), Lanes{});
+  const Lanes quadrant = choose(s >= magnitude(c), kPi / 2 - octant, octant);
+  return choose(c < 0, kPi - quadrant, quadrant);
+}
+
+// The end of an array goes through a full register too, so a value does not depend on its place.
+INTERPOLEARN_INLINE Lanes load_some(const double* x, Index count) {
+  if (count >= kLanes) return load(x);
+  Lanes lanes{};
+  for (Index i = 0; i < count; ++i) lanes[i] = x[i];
+  return lanes;
+}
+
+INTERPOLEARN_INLINE void store_some(double* x, Lanes lanes, Index count) {
+  if (count >= kLanes) return store(x, lanes);
+  for (Index i = 0; i < count; ++i) x[i] = lanes[i];
+}
+
+template <Function F>
+INTERPOLEARN_INLINE Lanes evaluate(Lanes x, double a) {
+  if constexpr (F == Function::kExp) return exponential(a * x);
+  if constexpr (F == Function::kWave) return 1.4142135623730951 * cosine(x + a);
+  if constexpr (F == Function::kLeakySlope) return choose(x > 0, splat(1), splat(a));
+  if constexpr (F == Function::kLeaky) return choose(x > 0, x, a * x);
+  if constexpr (F == Function::kTanh) return 1 - 2 / (exponential(2 * x) + 1);
+  if constexpr (F == Function::kPower) return choose(x > 0, exponential(a * logarithm(x)), Lanes{});
+  const Lanes r = smaller(root(a * x), splat(1000));
+  if constexpr (F == Function::kMatern1) return exponential(-r);
+  if constexpr (F == Function::kMatern3) return (1 + r) * exponential(-r);
+  return (1 + r + r * r * (1.0 / 3)) * exponential(-r);
+}
+
+template <Function F>
+void map_with(double a, double* x, Index count) {
+  for (Index i = 0; i < count; i += kLanes)
+    store_some(x + i, evaluate<F>(load_some(x + i, count - i), a), count - i);
+}
+
+inline void map(Function function, double a, double* x, Index count) {
+  switch (function) {
+    case Function::kExp:
+      return map_with<Function::kExp>(a, x, count);
+    case Function::kWave:
+      return map_with<Function::kWave>(a, x, count);
+    case Function::kLeakySlope:
+      return map_with<Function::kLeakySlope>(a, x, count);
+    case Function::kLeaky:
+      return map_with<Function::kLeaky>(a, x, count);
+    case Function::kTanh:
+      return map_with<Function::kTanh>(a, x, count);
+    case Function::kPower:
+      return map_with<Function::kPower>(a, x, count);
+    case Function::kMatern1:
+      return map_with<Function::kMatern1>(a, x, count);
+    case Function::kMatern3:
+      return map_with<Function::kMatern3>(a, x, count);
+    case Function::kMatern5:
+      return map_with<Function::kMatern5>(a, x, count);
+  }
+}
+
+inline void gaussian_moments(Moments kind, const double* variances, double variance,
+                             double* products, double* slopes, Index count) {
+  for (Index i = 0; i < count; i += kLanes) {
+    const Lanes q = load_some(variances + i, count - i);
+    const Lanes c = load_some(products + i, count - i);
+    // The root of a square is exact, so equal inputs are at an angle of exactly zero.
+    const Lanes reach = kind.erf ? root((q + 0.5) * (variance + 0.5)) : root(q * variance);
+    const Lanes s = root(larger((reach - c) * (reach + c), Lanes{}));
+    const Lanes straight = 1 - angle_of(s, c) * (2 / kPi);
+    const Lanes value =
+        kind.erf ? straight : kind.linear * c + kind.even * (s * (2 / kPi) + straight * c);
+    store_some(products + i, value, count - i);
+    store_some(slopes + i,
+               kind.erf ? (2 / kPi) / larger(s, splat(0.5)) : kind.linear + kind.even * straight,
+               count - i);
+  }
+}
+
+inline void hermite_series(ConstView coefficients, const double* others, Index step,
+                           const double* correlations, double* out) {
+  for (Index i = 0; i < coefficients.rows; i += 2 * kLanes) {
+    const Index left = coefficients.rows - i;
+    const Lanes rho0 = load_some(correlations + i, left),
+                rho1 = load_some(correlations + i + kLanes, left - kLanes);
+    Lanes sum0{}, sum1{};
+    for (Index k = coefficients.cols - 1; k >= 0; --k) {
+      sum0 = sum0 * rho0 + load_some(&coefficients(i, k), left) * others[k * step];
+      sum1 =
+          sum1 * rho1 + load_some(&coefficients(i, k) + kLanes, left - kLanes) * others[k * step];
+    }
+    store_some(out + i, sum0, left);
+    store_some(out + i + kLanes, sum1, left - kLanes);
+  }
+}
+
+// One register pair of a panel against four points of another.
+template <bool Distances>
+void pair_block(const double* x, const double* z, Index dimension, double* out, Index stride) {
+  Lanes sums[4][2] = {};
+  for (Index k = 0; k < dimension; ++k, x += kPanelPoints, z += kPanelPoints) {
+    const Lanes low = load(x), high = load(x + kLanes);
+#pragma GCC unroll 4
+    for (Index j = 0; j < 4; ++j) {
+      sums[j][0] += Distances ? (low - z[j]) * (low - z[j]) : low * z[j];
+      sums[j][1] += Distances ? (high - z[j]) * (high - z[j]) : high * z[j];
+    }
+  }
+#pragma GCC unroll 4
+  for (Index j = 0; j < 4; ++j) {
+    store(out + j * stride, sums[j][0]);
+    store(out + j * stride + kLanes, sums[j][1]);
+  }
+}
+
+INTERPOLEARN_INLINE Index place(Index point, Index dimension) {
+  return point / kPanelPoints * kPanelPoints * dimension + point % kPanelPoints;
+}
+
+inline void pair_panels(bool distances, const double* x, const double* z, Index dimension,
+                        MatrixView out) {
+  for (Index i = 0; i < out.rows; i += 2 * kLanes) {
+    for (Index j = 0; j < out.cols; j += 4) {
+      if (distances) {
+        pair_block<true>(x + place(i, dimension), z + place(j, dimension), dimension, &out(i, j),
+                         out.stride);
+      } else {
+        pair_block<false>(x + place(i, dimension), z + place(j, dimension), dimension, &out(i, j),
+                          out.stride);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace interpolearn::INTERPOLEARN_ISA

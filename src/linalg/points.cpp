@@ -1,0 +1,84 @@
+#include "linalg/points.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "support/parallel.h"
+#include "support/random.h"
+
+namespace interpolearn {
+namespace {
+
+Indices sample_rows(ConstView x, Index count) {
+  Indices rows = sequence(x.rows);
+  if (x.rows <= count) return rows;
+  std::vector<std::uint64_t> hashes(x.rows);
+  for (Index j = 0; j < x.cols; ++j) {
+    for (Index i = 0; i < x.rows; ++i) {
+      std::uint64_t bits = 0;
+      std::memcpy(&bits, &x(i, j), sizeof bits);
+      hashes[i] += mix(bits);
+    }
+  }
+  std::nth_element(rows.begin(), rows.begin() + count, rows.end(),
+                   [&](Index a, Index b) { return hashes[a] < hashes[b]; });
+  rows.resize(count);
+  return rows;
+}
+
+double median_root(double* first, double* last) {
+  if (first == last) return 0;
+  double* upper = first + (last - first) / 2;
+  std::nth_element(first, upper, last);
+  const double lower = (last - first) % 2 == 1 ? *upper : *std::max_element(first, upper);
+  return (std::sqrt(lower) + std::sqrt(*upper)) / 2;
+}
+
+}  // namespace
+
+Points::Points(ConstView x, double unit)
+    : size_(x.rows),
+      dimension_(x.cols),
+      panels_(kPanelPoints * x.cols, ceil_div(x.rows, kPanelPoints)) {
+  parallel_each(panels_.cols, panels_.rows, [&](Index panel) {
+    double* out = panels_.col(panel);
+    for (Index k = 0; k < x.cols; ++k) {
+      for (Index i = panel * kPanelPoints; i < (panel + 1) * kPanelPoints; ++i)
+        *out++ = i < x.rows ? x(i, k) * unit : 0;
+    }
+  });
+}
+
+Matrix padded_matrix(Index rows, Index cols) {
+  Matrix padded(ceil_div(rows, kPanelPoints) * kPanelPoints,
+                ceil_div(cols, kPanelPoints) * kPanelPoints);
+  padded.rows = rows;
+  padded.cols = cols;
+  return padded;
+}
+
+double distance_unit(ConstView x) {
+  const double unit = range_unit(x);
+  return unit > 0x1p200 || unit < 0x1p-200 ? unit : 1;
+}
+
+double median_distance(ConstView x) {
+  const Matrix sample = gather(x, sample_rows(x, 2000), sequence(x.cols));
+  const double unit = distance_unit(sample);
+  const Points points(sample, unit);
+  const Index n = sample.rows;
+  const Matrix pairs(n * (n - 1) / 2, 1);
+  parallel_ranges(n, 64, [&](Index first, Index count) {
+    const Matrix strip = padded_matrix(first + count, count);
+    squared_distances(points, 0, points, first, strip);
+    for (Index j = first; j < first + count; ++j)
+      std::copy_n(strip.col(j - first), j, pairs.data + j * (j - 1) / 2);
+  });
+  double* end = pairs.data + pairs.rows;
+  double median = median_root(pairs.data, end);
+  if (median == 0) median = median_root(pairs.data, std::remove(pairs.data, end, 0.0));
+  return median > 0 ? median / unit : 1;
+}
+
+}  // namespace interpolearn

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "linalg/kernels.h"
+#include "support/matrix.h"
+
+namespace interpolearn {
+
+// The rows of a matrix, times `unit`, laid out for the pairing kernel: in panels of kPanelPoints,
+// each coordinate's values together. The last panel is padded with zeros.
+class Points {
+ public:
+  explicit Points(ConstView x, double unit = 1);
+
+  Index size() const { return size_; }
+  Index dimension() const { return dimension_; }
+  const double* panel_of(Index point) const { return panels_.col(point / kPanelPoints); }
+
+ private:
+  Index size_;
+  Index dimension_;
+  Matrix panels_;
+};
+
+// A matrix with room for whole panels beyond its rows and columns.
+Matrix padded_matrix(Index rows, Index cols);
+
+// Of the points of x from i on (rows) with those of z from j on (columns), where i and j start
+// panels and `out` is padded. Distances come from differences, so they are exact at any offset.
+inline void squared_distances(const Points& x, Index i, const Points& z, Index j, MatrixView out) {
+  kernels().pair_panels(true, x.panel_of(i), z.panel_of(j), x.dimension(), out);
+}
+
+inline void inner_products(const Points& x, Index i, const Points& z, Index j, MatrixView out) {
+  kernels().pair_panels(false, x.panel_of(i), z.panel_of(j), x.dimension(), out);
+}
+
+// A power of two that keeps the squared distances between rows of x within range.
+double distance_unit(ConstView x);
+
+// The median distance between rows; of those above zero if it would be zero; else 1. Beyond 2,000
+// rows it is that of a sample of 2,000, chosen by their values so that their order plays no part.
+double median_distance(ConstView x);
+
+}  // namespace interpolearn
