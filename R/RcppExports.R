@@ -109,6 +109,26 @@ cpp_linear_conditioning <- function(x, settings, job) {
     .Call(`_interpolearn_cpp_linear_conditioning`, x, settings, job)
 }
 
+cpp_local_means <- function(rule, x, y, queries, fallback, job) {
+    .Call(`_interpolearn_cpp_local_means`, rule, x, y, queries, fallback, job)
+}
+
+cpp_left_out_means <- function(rule, x, y, rows, job) {
+    .Call(`_interpolearn_cpp_left_out_means`, rule, x, y, rows, job)
+}
+
+cpp_local_weights <- function(rule, x, queries, job) {
+    .Call(`_interpolearn_cpp_local_weights`, rule, x, queries, job)
+}
+
+cpp_nearest_rows <- function(x, queries, count, job) {
+    .Call(`_interpolearn_cpp_nearest_rows`, x, queries, count, job)
+}
+
+cpp_sample_rows <- function(x, count) {
+    .Call(`_interpolearn_cpp_sample_rows`, x, count)
+}
+
 cpp_simulated_curve <- function(settings, law, theta, key, replicates, job) {
     .Call(`_interpolearn_cpp_simulated_curve`, settings, law, theta, key, replicates, job)
 }

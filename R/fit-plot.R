@@ -73,8 +73,10 @@ scores_on_grid <- function(fit, grid, ...) {
 }
 
 plot_line <- function(fit, ...) {
-  # The training points join the grid, so that the line is seen to pass through them.
-  grid <- sort(c(axis_grid(fit$x, 600), if (nrow(fit$x) <= 2000) fit$x))
+  # The training points and their surroundings join the grid, so that spikes at them show.
+  beside <- if (nrow(fit$x) <= 300) diff(range(fit$x)) * 10^c(-2.5, -3, -4)
+  near_data <- if (nrow(fit$x) <= 2000) outer(fit$x[, 1], c(0, beside, -1 * beside), "+")
+  grid <- sort(c(axis_grid(fit$x, 600), near_data))
   curve <- stack_outputs(fit, scores_on_grid(fit, cbind(grid), ...), x = grid)
   points <- stack_outputs(fit, fit$y, x = fit$x[, 1])
   plot <- ggplot2::ggplot(curve, ggplot2::aes(.data$x, .data$value)) +
@@ -90,7 +92,7 @@ plot_line <- function(fit, ...) {
     )
   }
   plot +
-    ggplot2::geom_line(colour = main_colour(), linewidth = 0.8) +
+    ggplot2::geom_line(colour = main_colour(), linewidth = 0.6) +
     ggplot2::geom_point(data = points) +
     facet_outputs(fit, scales = "free_y")
 }

@@ -1,6 +1,6 @@
 #' The kernels of infinitely wide networks
 #'
-#' For a fully connected network in the NTK parametrisation of [fit_network()]. At initialisation its
+#' For a fully connected network in the NTK parametrisation. At initialisation its
 #' output is a Gaussian process, whose covariance K is `kernel_nngp()`. Under gradient flow it moves as
 #' kernel regression on \eqn{\Theta}, which is `kernel_ntk()`. Both start from
 #' \eqn{\sigma_w^2 x'z / d + \sigma_b^2}, and each hidden layer makes

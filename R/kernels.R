@@ -6,11 +6,13 @@
 #' |---|---|
 #' | `kernel_linear()` | \eqn{x'z} |
 #' | `kernel_polynomial()` | \eqn{(scale\, x'z + offset)^{degree}}{(scale x'z + offset)^degree} |
-#' | `kernel_gaussian()` | \eqn{\exp(-r^2 / (2 l^2))}; kernlab's `sigma` and scikit-learn's `gamma` are \eqn{1 / (2 l^2)} |
+#' | `kernel_gaussian()` | \eqn{\exp(-r^2 / (2 l^2))} |
 #' | `kernel_laplace()` | \eqn{\exp(-r / l)} |
 #' | `kernel_matern()` | Matern's function of \eqn{\sqrt{2\nu}\, r / l}{sqrt(2 nu) r / l}, with value 1 at 0 |
 #' | `kernel_centered_forest()` | The chance that x and z share a leaf of a centered tree |
 #' | `kernel_precomputed()` | The predictors are the kernel's values, with a column for each training row |
+#'
+#' For the Gaussian kernel, kernlab's `sigma` and scikit-learn's `gamma` are \eqn{1 / (2 l^2)}.
 #'
 #' Kernels can be added, and multiplied by each other or by a positive number. Wherever a kernel is
 #' wanted, a function of two matrices that gives the matrix of their kernel values serves too; so does,

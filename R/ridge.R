@@ -26,7 +26,7 @@ penalty_grid <- function(gram) {
 }
 
 sample_rows <- function(x, most = 200) {
-  unique(round(seq(1, nrow(x), length.out = min(most, nrow(x)))))
+  cpp_sample_rows(x, most) + 1L
 }
 
 solve_ridge <- function(fit, lambda, job) {

@@ -59,13 +59,15 @@ With r the Euclidean distance between two rows, and l the \code{bandwidth}:
    Kernel \tab Value \cr
    \code{kernel_linear()} \tab \eqn{x'z} \cr
    \code{kernel_polynomial()} \tab \eqn{(scale\, x'z + offset)^{degree}}{(scale x'z + offset)^degree} \cr
-   \code{kernel_gaussian()} \tab \eqn{\exp(-r^2 / (2 l^2))}; kernlab's \code{sigma} and scikit-learn's \code{gamma} are \eqn{1 / (2 l^2)} \cr
+   \code{kernel_gaussian()} \tab \eqn{\exp(-r^2 / (2 l^2))} \cr
    \code{kernel_laplace()} \tab \eqn{\exp(-r / l)} \cr
    \code{kernel_matern()} \tab Matern's function of \eqn{\sqrt{2\nu}\, r / l}{sqrt(2 nu) r / l}, with value 1 at 0 \cr
    \code{kernel_centered_forest()} \tab The chance that x and z share a leaf of a centered tree \cr
    \code{kernel_precomputed()} \tab The predictors are the kernel's values, with a column for each training row \cr
 }
 
+
+For the Gaussian kernel, kernlab's \code{sigma} and scikit-learn's \code{gamma} are \eqn{1 / (2 l^2)}.
 
 Kernels can be added, and multiplied by each other or by a positive number. Wherever a kernel is
 wanted, a function of two matrices that gives the matrix of their kernel values serves too; so does,

@@ -34,7 +34,7 @@ kernel_nngp(
 A kernel, for \code{\link[=kernel_matrix]{kernel_matrix()}}, \code{\link[=fit_kernel]{fit_kernel()}} and the rest.
 }
 \description{
-For a fully connected network in the NTK parametrisation of \code{\link[=fit_network]{fit_network()}}. At initialisation its
+For a fully connected network in the NTK parametrisation. At initialisation its
 output is a Gaussian process, whose covariance K is \code{kernel_nngp()}. Under gradient flow it moves as
 kernel regression on \eqn{\Theta}, which is \code{kernel_ntk()}. Both start from
 \eqn{\sigma_w^2 x'z / d + \sigma_b^2}, and each hidden layer makes

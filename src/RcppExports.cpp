@@ -365,6 +365,72 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_local_means
+Rcpp::NumericMatrix cpp_local_means(const Rcpp::List& rule, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, const Rcpp::NumericMatrix& queries, const Rcpp::NumericVector& fallback, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_local_means(SEXP ruleSEXP, SEXP xSEXP, SEXP ySEXP, SEXP queriesSEXP, SEXP fallbackSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type queries(queriesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type fallback(fallbackSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_local_means(rule, x, y, queries, fallback, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_left_out_means
+Rcpp::NumericMatrix cpp_left_out_means(const Rcpp::List& rule, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, const Rcpp::IntegerVector& rows, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_left_out_means(SEXP ruleSEXP, SEXP xSEXP, SEXP ySEXP, SEXP rowsSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_left_out_means(rule, x, y, rows, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_local_weights
+Rcpp::List cpp_local_weights(const Rcpp::List& rule, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& queries, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_local_weights(SEXP ruleSEXP, SEXP xSEXP, SEXP queriesSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type queries(queriesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_local_weights(rule, x, queries, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_nearest_rows
+Rcpp::List cpp_nearest_rows(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& queries, int count, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_nearest_rows(SEXP xSEXP, SEXP queriesSEXP, SEXP countSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type queries(queriesSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_nearest_rows(x, queries, count, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sample_rows
+Rcpp::IntegerVector cpp_sample_rows(const Rcpp::NumericMatrix& x, int count);
+RcppExport SEXP _interpolearn_cpp_sample_rows(SEXP xSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sample_rows(x, count));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_simulated_curve
 Rcpp::NumericMatrix cpp_simulated_curve(const Rcpp::List& settings, const Rcpp::List& law, const Rcpp::NumericVector& theta, const Rcpp::NumericVector& key, const Rcpp::IntegerVector& replicates, const Rcpp::List& job);
 RcppExport SEXP _interpolearn_cpp_simulated_curve(SEXP settingsSEXP, SEXP lawSEXP, SEXP thetaSEXP, SEXP keySEXP, SEXP replicatesSEXP, SEXP jobSEXP) {
@@ -519,6 +585,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolearn_cpp_centred_product", (DL_FUNC) &_interpolearn_cpp_centred_product, 4},
     {"_interpolearn_cpp_linear_smoother", (DL_FUNC) &_interpolearn_cpp_linear_smoother, 5},
     {"_interpolearn_cpp_linear_conditioning", (DL_FUNC) &_interpolearn_cpp_linear_conditioning, 3},
+    {"_interpolearn_cpp_local_means", (DL_FUNC) &_interpolearn_cpp_local_means, 6},
+    {"_interpolearn_cpp_left_out_means", (DL_FUNC) &_interpolearn_cpp_left_out_means, 5},
+    {"_interpolearn_cpp_local_weights", (DL_FUNC) &_interpolearn_cpp_local_weights, 4},
+    {"_interpolearn_cpp_nearest_rows", (DL_FUNC) &_interpolearn_cpp_nearest_rows, 4},
+    {"_interpolearn_cpp_sample_rows", (DL_FUNC) &_interpolearn_cpp_sample_rows, 2},
     {"_interpolearn_cpp_simulated_curve", (DL_FUNC) &_interpolearn_cpp_simulated_curve, 6},
     {"_interpolearn_cpp_data_curve", (DL_FUNC) &_interpolearn_cpp_data_curve, 8},
     {"_interpolearn_cpp_bidiagonal_curve", (DL_FUNC) &_interpolearn_cpp_bidiagonal_curve, 4},

@@ -6,7 +6,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
-from sklearn import ensemble, kernel_ridge, linear_model
+from sklearn import ensemble, kernel_ridge, linear_model, neighbors
 
 
 def least_squares(d):
@@ -38,6 +38,11 @@ def classifier_predict(d):
 
 def gaussian_kernel(d):
     model = kernel_ridge.KernelRidge(alpha=0, kernel="rbf", gamma=0.5 / d.bandwidth[0] ** 2)
+    return lambda: model.fit(d.x, d.y).predict(d.z), lambda predictions: predictions
+
+
+def nearest_neighbours(d):
+    model = neighbors.KNeighborsRegressor(int(d.k[0]), n_jobs=2)
     return lambda: model.fit(d.x, d.y).predict(d.z), lambda predictions: predictions
 
 

@@ -207,41 +207,19 @@ inline void hermite_series(ConstView coefficients, const double* others, Index s
   }
 }
 
-// One register pair of a panel against four points of another.
-template <bool Distances>
-void pair_block(const double* x, const double* z, Index dimension, double* out, Index stride) {
-  Lanes sums[4][2] = {};
-  for (Index k = 0; k < dimension; ++k, x += kPanelPoints, z += kPanelPoints) {
-    const Lanes low = load(x), high = load(x + kLanes);
-#pragma GCC unroll 4
-    for (Index j = 0; j < 4; ++j) {
-      sums[j][0] += Distances ? (low - z[j]) * (low - z[j]) : low * z[j];
-      sums[j][1] += Distances ? (high - z[j]) * (high - z[j]) : high * z[j];
+// x = (nearest / x)^power, where that ratio is at most 1. Halves of whole powers need no logarithm.
+inline void inverse_powers(double nearest, double power, double* x, Index count) {
+  const auto whole = static_cast<Index>(power < 64 ? power : 0);
+  const double rest = power - real(whole);
+  Index i = 0;
+  for (; power == 1 && i + kLanes <= count; i += kLanes) store(x + i, nearest / load(x + i));
+  for (; i < count; i += kLanes) {
+    Lanes ratio = nearest / load_some(x + i, count - i);
+    Lanes result = rest == 0 ? splat(1) : rest == 0.5 ? root(ratio) : evaluate<Function::kPower>(ratio, rest);
+    for (Index bits = whole; bits > 0; bits /= 2, ratio *= ratio) {
+      if (bits % 2 == 1) result *= ratio;
     }
-  }
-#pragma GCC unroll 4
-  for (Index j = 0; j < 4; ++j) {
-    store(out + j * stride, sums[j][0]);
-    store(out + j * stride + kLanes, sums[j][1]);
-  }
-}
-
-INTERPOLEARN_INLINE Index place(Index point, Index dimension) {
-  return point / kPanelPoints * kPanelPoints * dimension + point % kPanelPoints;
-}
-
-inline void pair_panels(bool distances, const double* x, const double* z, Index dimension,
-                        MatrixView out) {
-  for (Index i = 0; i < out.rows; i += 2 * kLanes) {
-    for (Index j = 0; j < out.cols; j += 4) {
-      if (distances) {
-        pair_block<true>(x + place(i, dimension), z + place(j, dimension), dimension, &out(i, j),
-                         out.stride);
-      } else {
-        pair_block<false>(x + place(i, dimension), z + place(j, dimension), dimension, &out(i, j),
-                          out.stride);
-      }
-    }
+    store_some(x + i, result, count - i);
   }
 }
 

@@ -4,6 +4,7 @@
 #include "linalg/kernels.h"
 #include "linalg/kernels_eigen.h"
 #include "linalg/kernels_math.h"
+#include "linalg/kernels_pairs.h"
 #include "linalg/kernels_partition.h"
 #include "linalg/kernels_vector.h"
 
@@ -25,7 +26,7 @@ const Kernels kKernels = {
     pair_panels,
     gaussian_moments,
     hermite_series,
-    partition,
+    partition, point_distances, first_at_most, inverse_powers,
 };
 
 }  // namespace interpolearn::INTERPOLEARN_ISA

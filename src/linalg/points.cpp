@@ -3,29 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "support/parallel.h"
 #include "support/random.h"
 
 namespace interpolearn {
 namespace {
-
-Indices sample_rows(ConstView x, Index count) {
-  Indices rows = sequence(x.rows);
-  if (x.rows <= count) return rows;
-  std::vector<std::uint64_t> hashes(x.rows);
-  for (Index j = 0; j < x.cols; ++j) {
-    for (Index i = 0; i < x.rows; ++i) {
-      std::uint64_t bits = 0;
-      std::memcpy(&bits, &x(i, j), sizeof bits);
-      hashes[i] += mix(bits);
-    }
-  }
-  std::nth_element(rows.begin(), rows.begin() + count, rows.end(),
-                   [&](Index a, Index b) { return hashes[a] < hashes[b]; });
-  rows.resize(count);
-  return rows;
-}
 
 double median_root(double* first, double* last) {
   if (first == last) return 0;
@@ -36,6 +20,37 @@ double median_root(double* first, double* last) {
 }
 
 }  // namespace
+
+std::vector<std::uint64_t> row_hashes(ConstView x) {
+  std::vector<std::uint64_t> hashes(x.rows);
+  for (Index j = 0; j < x.cols; ++j) {
+    for (Index i = 0; i < x.rows; ++i) {
+      const double value = x(i, j) + 0;  // -0 becomes 0
+      std::uint64_t bits = 0;
+      std::memcpy(&bits, &value, sizeof bits);
+      hashes[i] = mix(hashes[i] ^ bits);
+    }
+  }
+  return hashes;
+}
+
+Indices sample_rows(ConstView x, Index count) {
+  Indices rows = sequence(x.rows);
+  if (x.rows <= count) return rows;
+  // Equal rows share a hash, so each copy is told apart by its place among them.
+  std::vector<std::uint64_t> hashes = row_hashes(x);
+  const auto smaller = [&](Index a, Index b) { return hashes[a] < hashes[b]; };
+  std::stable_sort(rows.begin(), rows.end(), smaller);
+  std::uint64_t previous = 0;
+  std::uint64_t copies = 0;
+  for (const Index row : rows) {
+    copies = hashes[row] == previous ? copies + 1 : 0;
+    previous = std::exchange(hashes[row], mix(hashes[row] + copies));
+  }
+  std::nth_element(rows.begin(), rows.begin() + count, rows.end(), smaller);
+  rows.resize(count);
+  return rows;
+}
 
 Points::Points(ConstView x, double unit)
     : size_(x.rows),

@@ -30,15 +30,25 @@ inline void squared_distances(const Points& x, Index i, const Points& z, Index j
   kernels().pair_panels(true, x.panel_of(i), z.panel_of(j), x.dimension(), out);
 }
 
+// Of `count` points from i on with one query. `out` has room for whole panels.
+inline void squared_distances(const Points& x, Index i, Index count, const double* query, double* out) {
+  kernels().point_distances(x.panel_of(i), count, x.dimension(), query, out);
+}
+
 inline void inner_products(const Points& x, Index i, const Points& z, Index j, MatrixView out) {
   kernels().pair_panels(false, x.panel_of(i), z.panel_of(j), x.dimension(), out);
 }
+
+std::vector<std::uint64_t> row_hashes(ConstView x);
+
+// At most `count` rows, as if at random; but their values choose them, and not their order.
+Indices sample_rows(ConstView x, Index count);
 
 // A power of two that keeps the squared distances between rows of x within range.
 double distance_unit(ConstView x);
 
 // The median distance between rows; of those above zero if it would be zero; else 1. Beyond 2,000
-// rows it is that of a sample of 2,000, chosen by their values so that their order plays no part.
+// rows it is that of a sample of 2,000.
 double median_distance(ConstView x);
 
 }  // namespace interpolearn

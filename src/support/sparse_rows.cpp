@@ -32,16 +32,18 @@ void append(std::vector<T>& to, std::vector<T>& from) {
 
 }  // namespace
 
+void require_entries(Index count) {
+  const double bytes = 64 * real(count);
+  if (bytes > current_job().memory_limit) require_memory(bytes, "Ask for the weights of fewer rows at a time.");
+}
+
 SparseMatrix all_weights(const Averager& averager) {
   SparseMatrix all{{}, {}, {}, Vector(averager.queries)};
   if (averager.queries == 0) return all;
   std::vector<SparseMatrix> parts(ceil_div(averager.queries, task_size(averager)));
   std::atomic<Index> entries{0};
   for_each_row(averager, [&](Index query, const SparseRow& row) {
-    const Index held = entries += length(row.places());
-    if (48 * real(held) > current_job().memory_limit) {
-      require_memory(48 * real(held), "Ask for the weights of fewer rows at a time.");
-    }
+    require_entries(entries += length(row.places()));
     SparseMatrix& part = parts[query / task_size(averager)];
     for (const Index place : row.places()) {
       part.rows.push_back(static_cast<int>(query));

@@ -51,6 +51,9 @@ struct SparseMatrix {
   Vector fallback;  // for each query
 };
 
+// Refuses to go on once this many weights would pass the memory limit.
+void require_entries(Index count);
+
 SparseMatrix all_weights(const Averager& averager);
 
 // The weights times y, without holding them.

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <algorithm>
+#include <limits>
+#include <vector>
+
+#include "linalg/kernels.h"
+#include "support/matrix.h"
+
+namespace interpolearn {
+
+struct Neighbour {
+  double square;  // of the distance
+  int site;
+
+  bool operator<(const Neighbour& other) const {
+    return square != other.square ? square < other.square : site < other.site;
+  }
+};
+
+using Neighbours = std::vector<Neighbour>;
+
+// Squared distances within this factor of each other are tied. It covers the order in which the
+// coordinates are added, and no more.
+inline double tie_factor(Index dimension) { return 1 + 2 * real(dimension) * kEpsilon; }
+
+// What a search looks for: the nearest `count` sites with all that tie with the last, in order;
+// or if `count` is 0, all those within a squared radius, in no order.
+struct Wanted {
+  Index count;
+  double square = std::numeric_limits<double>::infinity();
+};
+
+// Gathers the neighbours of one query.
+class Collector {
+ public:
+  Collector(Wanted wanted, Index dimension) : wanted_(wanted), ties_(tie_factor(dimension)) { restart(); }
+
+  void restart() {
+    found_.clear();
+    nearest_.clear();
+    bound_ = wanted_.square;
+    prune_at_ = 4 * wanted_.count + 256;
+  }
+
+  // Nothing farther than this can still count.
+  double bound() const { return bound_; }
+
+  void offer(const double* squares, const int* sites, Index count) {
+    for (Index i = kernels().first_at_most(squares, count, bound_); i < count;) {
+      accept({squares[i], sites[i]});
+      ++i;
+      if (i < count && squares[i] > bound_) i += kernels().first_at_most(squares + i, count - i, bound_);
+    }
+  }
+
+  const Neighbours& finish() {
+    if (wanted_.count == 0) return found_;
+    prune();
+    std::sort(found_.begin(), found_.end());
+    return found_;
+  }
+
+ private:
+  void accept(Neighbour neighbour) {
+    found_.push_back(neighbour);
+    if (wanted_.count == 0) return;
+    if (length(nearest_) < wanted_.count) {
+      nearest_.push_back(neighbour.square);
+    } else if (neighbour.square < nearest_.front()) {
+      std::pop_heap(nearest_.begin(), nearest_.end());
+      nearest_.back() = neighbour.square;
+    } else {
+      return;
+    }
+    std::push_heap(nearest_.begin(), nearest_.end());
+    if (length(nearest_) == wanted_.count) bound_ = nearest_.front() * ties_;
+    if (length(found_) >= prune_at_) prune();
+  }
+
+  void prune() {
+    const auto beyond = [&](const Neighbour& n) { return n.square > bound_; };
+    found_.erase(std::remove_if(found_.begin(), found_.end(), beyond), found_.end());
+    prune_at_ = std::max(prune_at_, 2 * length(found_));
+  }
+
+  Wanted wanted_;
+  double ties_;
+  double bound_ = 0;
+  Index prune_at_ = 0;
+  Vector nearest_;  // a heap of the least squares so far
+  Neighbours found_;
+};
+
+}  // namespace interpolearn
