@@ -1,12 +1,12 @@
 #' L2-boosting, and averages of boosted models
 #'
-#' Each round fits a best-first tree to the residuals, and adds `shrinkage` times it. There is one model for
-#' each output or class. The training error falls to zero only in the limit of many rounds. The defaults are
-#' those of the double-descent experiment of Belkin, Hsu, Ma and Mandal.
+#' Each round fits a best-first tree to the residuals, and adds `shrinkage` times it. There is one
+#' model for each output or class. The training error falls to zero only in the limit of many
+#' rounds. The defaults are those of the double-descent experiment of Belkin, Hsu, Ma and Mandal.
 #'
-#' `predict()` and the other methods take `rounds =` and `ensembles =`, and give exactly the model that
-#' smaller values would have made. Each output has [smoother_weights()] of its own, so with several, say
-#' which as `output =`; [effective_parameters()] averages over them.
+#' `predict()` and the other methods take `rounds =` and `ensembles =`, and give exactly the model
+#' that smaller values would have made. Each output has [smoother_weights()] of its own, so with
+#' several, say which as `output =`; [effective_parameters()] averages over them.
 #'
 #' @inheritParams fit_forest
 #' @param rounds A whole number of trees in each model.
@@ -16,8 +16,8 @@
 #' @param ensembles A whole number of independent models to average.
 #' @param intercept `TRUE` to start from the mean, or `FALSE` to start from zero.
 #' @param min_leaf_size A whole number of rows.
-#' @return A fit, for [predict()][predict.interpolearn_fit], the methods listed in [fit_linear()], and
-#'   [variable_importance()].
+#' @return A fit, for [predict()][predict.interpolearn_fit], the methods listed in [fit_linear()],
+#'   and [variable_importance()].
 #' @examples
 #' fit <- fit_boost(mpg ~ ., mtcars, rounds = 50)
 #' colMeans(residuals(fit, rounds = c(1, 5, 50))^2)

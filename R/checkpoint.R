@@ -36,8 +36,8 @@ open_checkpoint <- function(folder, sweep, key) {
 
 batch_path <- function(folder, first) file.path(folder, sprintf("replicates-%09d.rds", first))
 
-# The stored batch that starts at replicate `first`. One that is missing or unreadable is NULL, and is
-# computed again.
+# The stored batch that starts at replicate `first`. One that is missing or unreadable is NULL, and
+# is computed again.
 read_batch <- function(folder, first, settings) {
   batch <- if (!is.null(folder)) read_stored(batch_path(folder, first))
   intact <- is.list(batch) &&
@@ -80,8 +80,8 @@ describe_call <- function(sweep) {
   ))
 }
 
-# A value in a form that is identical in any process: whole numbers as doubles, and a function as its
-# code with the values of the variables that it reads.
+# A value in a form that is identical in any process: whole numbers as doubles, and a function as
+# its code with the values of the variables that it reads.
 essence <- function(x, seen = list()) {
   if (is.function(x)) {
     return(function_essence(x, seen))

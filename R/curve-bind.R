@@ -1,9 +1,10 @@
 #' Combine curves into one plot
 #'
-#' @param ... Curves from [risk_curve()]. Their names, if any, label them; otherwise the learners' do.
+#' @param ... Curves from [risk_curve()]. Their names, if any, label them. Otherwise their
+#'   learners give the labels.
 #' @param deparse.level Not used.
-#' @return A curve whose first column is `learner`. A column that only some curves have is `NA` in the
-#'   others.
+#' @return A curve whose first column is `learner`. A column that only some curves have is `NA` in
+#'   the others.
 #' @examples
 #' problem <- problem_linear(n = 40, signal = 5)
 #' widths <- list(p = seq(5, 150, by = 5))

@@ -9,7 +9,8 @@ measure_titles <- c(
   error = "Test error rate"
 )
 
-# Several `measures` share a panel as colours if they are `together`, and get a panel each otherwise.
+# Several `measures` share a panel as colours if they are `together`, and get a panel each
+# otherwise.
 curve_layers <- function(curve, measures, together) {
   record <- read_curve(curve)
   absent <- Filter(function(name) all(is.na(curve[[name]])), measures)

@@ -5,17 +5,17 @@
 #' 90% quantile. The vertical line is the interpolation threshold, and the dotted one is the risk of
 #' ignoring the predictors.
 #'
-#' The numeric swept argument with the most values goes along the axis, or all of them if `over` was a
-#' data frame. The learner, or else the next argument, gives colours, and any others give facets. The
-#' legend says whether the theory is exact or asymptotic.
+#' The numeric swept argument with the most values goes along the axis, or all of them if `over` was
+#' a data frame. The learner, or else the next argument, gives colours, and any others give facets.
+#' The legend says whether the theory is exact or asymptotic.
 #'
 #' @param object,x A curve from [risk_curve()], or some of its rows.
 #' @param split `TRUE` or `FALSE`: whether to show the bias and the variance too.
-#' @param measure Strings: which of `"risk"`, `"error"`, `"train"`, `"norm"`, `"bias"` and `"variance"` to
-#'   draw. Each gets a panel.
+#' @param measure Strings: which of `"risk"`, `"error"`, `"train"`, `"norm"`, `"bias"` and
+#'   `"variance"` to draw. Each gets a panel.
 #' @param scale A string, for the vertical axis: `"linear"`, `"log"` or `"auto"`. So that both
-#'   descents and the peak can be read, `"auto"` compresses the axis above about twice the null risk,
-#'   and takes a log scale for a test loss that spans more than a factor of 20.
+#'   descents and the peak can be read, `"auto"` compresses the axis above about twice the null
+#'   risk, and takes a log scale for a test loss that spans more than a factor of 20.
 #' @param ... For `plot()`, the arguments of `autoplot()`.
 #' @return A ggplot; `plot()` draws it too.
 #' @examples

@@ -1,19 +1,22 @@
 #' Random features
 #'
-#' * `features_fourier()`: \eqn{\sqrt{2 / D}\cos(w'x + b)}{sqrt(2 / D) cos(w'x + b)}, with w Gaussian of
-#'   standard deviation `1 / bandwidth` and b uniform. Their inner products tend to [kernel_gaussian()].
-#' * `features_network()`: \eqn{f(w'x) / \sqrt{D}}{f(w'x) / sqrt(D)}, a random first layer. Theirs tend to
-#'   [kernel_nngp()] with one layer, `sigma_w = 1` and no bias.
+#' * `features_fourier()`: \eqn{\sqrt{2 / D}\cos(w'x + b)}{sqrt(2 / D) cos(w'x + b)}, with w
+#'   Gaussian of standard deviation `1 / bandwidth` and b uniform. Their inner products tend to
+#'   [kernel_gaussian()].
+#' * `features_network()`: \eqn{f(w'x) / \sqrt{D}}{f(w'x) / sqrt(D)}, a random first layer. Theirs
+#'   tend to [kernel_nngp()] with one layer, `sigma_w = 1` and no bias.
 #'
 #' D is the width, and counts real columns.
 #'
 #' @inheritParams kernel_gaussian
-#' @param activation `"relu"`, `"leaky_relu"`, `"erf"`, `"tanh"`, a vectorised function, or `"abs"`: here the
-#'   purely non-linear \eqn{a(|t| - b)}, which has mean 0 and variance 1 for a standard normal t.
-#' @param weights A string: w is `"gaussian"`, with variance 1 / d in each of the d coordinates, or uniform on
-#'   the unit `"sphere"`.
+#' @param activation `"relu"`, `"leaky_relu"`, `"erf"`, `"tanh"`, a vectorised function, or `"abs"`:
+#'   here the purely non-linear \eqn{a(|t| - b)}, which has mean 0 and variance 1 for a standard
+#'   normal t.
+#' @param weights A string: w is `"gaussian"`, with variance 1 / d in each of the d coordinates, or
+#'   uniform on the unit `"sphere"`.
 #' @param slope A number: the slope of `"leaky_relu"` below zero.
-#' @param features Features, which are then drawn afresh; or a fit from [fit_features()], for its own.
+#' @param features Features, which are then drawn afresh; or a fit from [fit_features()], for its
+#'   own.
 #' @param width A whole number; for a fit, its own by default.
 #' @param x A matrix, data frame or vector of rows.
 #' @return Features, for [fit_features()]. `feature_matrix()` gives their values.
@@ -106,20 +109,20 @@ limit_kernel <- function(features) {
 
 #' Least squares on random features
 #'
-#' [fit_linear()] on `width` random features of the predictors. As the width grows the fit tends to that of
-#' [fit_kernel()], and the norm of its coefficients to the RKHS norm.
+#' [fit_linear()] on `width` random features of the predictors. As the width grows the fit tends to
+#' that of [fit_kernel()], and the norm of its coefficients to the RKHS norm.
 #'
-#' Widths are nested: a narrower fit uses the first features of a wider one. Several widths are fitted in one
-#' pass, and the methods take `width =` as well as `lambda =`. A [risk_curve()] over `width` uses that, and draws
-#' the kernel limit if there are at most 5,000 rows.
+#' Widths are nested: a narrower fit uses the first features of a wider one. Several widths are
+#' fitted in one pass, and the methods take `width =` as well as `lambda =`. A [risk_curve()] over
+#' `width` uses that, and draws the kernel limit if there are at most 5,000 rows.
 #'
-#' The feature matrix is never held whole if it is large and far from square. A very wide fit needs memory for a
-#' few n x n matrices, and a very tall one for a few `width` x `width` ones; but leave-one-out on a tall fit, and
-#' [smoother_weights()], do hold it.
+#' The feature matrix is never held whole if it is large and far from square. A very wide fit needs
+#' memory for a few n x n matrices, and a very tall one for a few `width` x `width` ones; but
+#' leave-one-out on a tall fit, and [smoother_weights()], do hold it.
 #'
 #' @inheritParams fit_linear
-#' @param width A whole number of features; a vector of them, with a single `lambda`, for a fit that stands at
-#'   the largest; or `Inf`, for the limit from [fit_kernel()].
+#' @param width A whole number of features; a vector of them, with a single `lambda`, for a fit that
+#'   stands at the largest; or `Inf`, for the limit from [fit_kernel()].
 #' @param features [features_fourier()] or [features_network()].
 #' @return A fit, with the methods listed in [fit_linear()].
 #' @examples

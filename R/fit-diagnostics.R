@@ -144,3 +144,19 @@ empty_prediction <- function(fit, empty) {
   first <- fit$y[1, ]
   first + colSums(mean_weights(fit) * (fit$y - rep(first, each = nrow(fit$y))))
 }
+
+abort_not_smoother <- function() {
+  abort(
+    "unsupported",
+    c(
+      "This fit has no smoother weights or leave-one-out formula.",
+      i = "Use {.fn fit_linear} or {.fn fit_kernel} for those, or {.fn risk_curve} for a held-out error."
+    )
+  )
+}
+
+#' @export
+smoother_weights.default <- function(fit, newdata = NULL, ...) abort_not_smoother()
+
+#' @export
+loo_residuals.default <- function(fit, ...) abort_not_smoother()

@@ -4,8 +4,8 @@
 #' @param type A string, or `NULL` for the first of these that applies.
 #'   * `"path"`: the training, leave-one-out and GCV errors along a path of penalties.
 #'   * `"surface"`: the fitted function over one or two numeric predictors, with the data.
-#'   * `"errors"`: the outcome against its leave-one-out (or out-of-bag) prediction, since the fitted
-#'     values of an interpolating fit say nothing. For classes, the counts of each pair.
+#'   * `"errors"`: the outcome against its leave-one-out (or out-of-bag) prediction, since the
+#'     fitted values of an interpolating fit say nothing. For classes, the counts of each pair.
 #'   * Others that an estimator's own page lists.
 #' @param ... A place on the fit's path, such as `lambda =`.
 #' @return A ggplot; `plot()` draws it too.

@@ -12,9 +12,10 @@
 #' @param newdata,new_data A data frame or matrix; `NULL` stands for the encoded training rows. The
 #'   two names mean the same.
 #' @param ... For `tidy()` and `augment()`, a place on the fit's path, such as `lambda =`.
-#' @return `glance()`, `tidy()` and `augment()` give data frames. `tidy()` has `term` and `estimate`,
-#'   and `output` if there are several. `augment()` adds `.pred` (or `.pred_class`, or a `.pred_`
-#'   column for each output), and `.resid` if a single numeric outcome is among the columns.
+#' @return `glance()`, `tidy()` and `augment()` give data frames. `tidy()` has `term` and
+#'   `estimate`, and `output` if there are several. `augment()` adds `.pred` (or `.pred_class`, or a
+#'   `.pred_` column for each output), and `.resid` if a single numeric outcome is among the
+#'   columns.
 #' @examples
 #' fit <- fit_linear(mpg ~ wt + hp, mtcars)
 #' summary(fit)

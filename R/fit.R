@@ -106,7 +106,7 @@ predict.interpolearn_fit <- function(
   job <- new_job(threads, "Predicting")
   scores <- on_new_rows(object, newdata, function(x) fit_scores(object, x, ..., job = job))
   check_one_place(ncol(scores), object)
-  shape_predictions(scores, object, type)
+  shape_predictions(if (type == "prob") to_probabilities(object, scores) else scores, object, type)
 }
 
 shape_predictions <- function(scores, fit, type) {
@@ -121,12 +121,19 @@ check_has_probabilities <- function(fit) {
   if (!is_classification(fit)) {
     abort("unsupported", "A numeric outcome has no probabilities: leave out {.arg type}.")
   }
+}
+
+to_probabilities <- function(fit, scores) UseMethod("to_probabilities")
+
+#' @export
+to_probabilities.default <- function(fit, scores) {
   if (!inherits(fit, "interpolearn_averaging")) {
     abort(
       "unsupported",
       'The scores of this fit are not probabilities: use {.code type = "score"}.'
     )
   }
+  scores
 }
 
 check_one_place <- function(columns, fit) {

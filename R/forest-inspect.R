@@ -14,16 +14,17 @@ check_forest <- function(fit, finite = TRUE) {
 #' Look inside a forest
 #'
 #' * `tree_predictions()`: what each tree predicts; `NA` in an empty leaf.
-#' * `leaf_depths()` and `leaf_counts()`: the number of cuts above a query's leaf in each tree, and the
-#'   number of training rows in it, whether that tree drew them or not.
+#' * `leaf_depths()` and `leaf_counts()`: the number of cuts above a query's leaf in each tree, and
+#'   the number of training rows in it, whether that tree drew them or not.
 #' * `proximities()`: the share of the trees in which a query and a training row have the same leaf.
 #' * `tree_shapes()`: the numbers of `leaves` and of `empty` ones in each tree, and its `depth`.
 #'
 #' @param fit A finite forest, from [fit_forest()].
 #' @inheritParams predict.interpolearn_fit
 #' @param sparse `TRUE` for a sparse `Matrix`, `FALSE` for a plain one, or `NULL` to go by size.
-#' @return A matrix with a row for each query, and a column for each tree (or training row). For classes
-#'   or several outputs, `tree_predictions()` has a third dimension. `tree_shapes()` gives a data frame.
+#' @return A matrix with a row for each query, and a column for each tree (or training row). For
+#'   classes or several outputs, `tree_predictions()` has a third dimension. `tree_shapes()` gives a
+#'   data frame.
 #' @examples
 #' fit <- fit_forest(mpg ~ ., mtcars, trees = 5)
 #' tree_predictions(fit, transform(mtcars[1:2, ], wt = 4))
@@ -109,8 +110,8 @@ tree_shapes <- function(fit, ..., threads = NULL) {
 #'
 #' @inheritParams tree_predictions
 #' @inheritParams predict.interpolearn_fit
-#' @return `out_of_bag()` gives predictions, as `predict()` does. `out_of_bag_error()` gives their mean
-#'   squared error, or for classes their error rate.
+#' @return `out_of_bag()` gives predictions, as `predict()` does. `out_of_bag_error()` gives their
+#'   mean squared error, or for classes their error rate.
 #' @examples
 #' out_of_bag_error(fit_forest(Species ~ ., iris, trees = 100, bootstrap = TRUE))
 #' @export
@@ -154,15 +155,15 @@ check_resampled <- function(fit, or = NULL) {
 
 #' The importance of each predictor
 #'
-#' `"impurity"` is the fall in the sum of squares at a predictor's splits, per training row and tree (for a
-#' boosted model, summed over its rounds). `"permutation"` is the rise in a tree's mean squared error when
-#' the predictor is shuffled, averaged over the trees of a forest: on each tree's out-of-bag rows, or on
-#' `newdata`.
+#' `"impurity"` is the fall in the sum of squares at a predictor's splits, per training row and tree
+#' (for a boosted model, summed over its rounds). `"permutation"` is the rise in a tree's mean
+#' squared error when the predictor is shuffled, averaged over the trees of a forest: on each tree's
+#' out-of-bag rows, or on `newdata`.
 #'
 #' @param fit A fit from [fit_forest()] or [fit_boost()].
 #' @param type A string.
-#' @param newdata,y Held-out rows and their outcome, for `"permutation"`. `y` may be left out if `newdata`
-#'   has the outcome's column.
+#' @param newdata,y Held-out rows and their outcome, for `"permutation"`. `y` may be left out if
+#'   `newdata` has the outcome's column.
 #' @inheritParams predict.interpolearn_fit
 #' @return A named numeric vector.
 #' @examples

@@ -1,12 +1,12 @@
 #' The volume in which a forest depends on one training point
 #'
 #' The share of the `domain` where exactly one training point lies in the query's leaf in every tree
-#' (Boyer, Definition 2.7). That zone is a union of boxes, one round each such point, so the volume is
-#' exact. There the forest repeats that point's noise.
+#' (Boyer, Definition 2.7). That zone is a union of boxes, one round each such point, so the volume
+#' is exact. There the forest repeats that point's noise.
 #'
 #' @param fit A fit from [fit_forest()].
-#' @param trees A whole number of the fit's trees; or `Inf`, for all the trees that its rule could grow. For
-#'   `"cart"` that is known if `mtry` is 1, the trees are full and nothing is tied.
+#' @param trees A whole number of the fit's trees; or `Inf`, for all the trees that its rule could
+#'   grow. For `"cart"` that is known if `mtry` is 1, the trees are full and nothing is tied.
 #' @inheritParams predict.interpolearn_fit
 #' @return A number from 0 to 1.
 #' @examples

@@ -4,54 +4,57 @@
 #' bootstrap and leaves hold one row, so the forest passes through every training point.
 #'
 #' @section Split rules:
-#' * `"cart"`: the exact cut that most lowers the squared error (for classes, the Gini impurity), among
-#'   `mtry` features drawn from those that vary in the node. A node whose outcomes agree is a leaf.
+#' * `"cart"`: the exact cut that most lowers the squared error (for classes, the Gini impurity),
+#'   among `mtry` features drawn from those that vary in the node. A node whose outcomes agree is a
+#'   leaf.
 #' * `"median"`: a cut at the median of a random feature that varies, until the rows coincide.
 #' * `"centered"`: a cut through the middle of the cell along a random feature, `depth` times over,
 #'   whatever the data. Some leaves are empty.
-#' * `"adaptive"`: the same, along a feature that separates the rows if there is one, until each leaf
-#'   has at most one distinct row.
+#' * `"adaptive"`: the same, along a feature that separates the rows if there is one, until each
+#'   leaf has at most one distinct row.
 #'
-#' A factor is one variable. Its levels are ordered once, by their mean outcome (for several outputs or
-#' classes, along the first principal component of those means).
+#' A factor is one variable. Its levels are ordered once, by their mean outcome (for several outputs
+#' or classes, along the first principal component of those means).
 #'
 #' @section The infinite forest:
-#' `trees = Inf` gives the exact mean over all the trees of any rule but `"cart"`, by enumerating the
-#' leaves that can hold a query. It is refused if they number more than about a million (centered), 200,000
-#' (adaptive) or two million (median). The centered forest with `aggregate = "kernel"` has no limit.
+#' `trees = Inf` gives the exact mean over all the trees of any rule but `"cart"`, by enumerating
+#' the leaves that can hold a query. It is refused if they number more than about a million
+#' (centered), 200,000 (adaptive) or two million (median). The centered forest with `aggregate =
+#' "kernel"` has no limit.
 #'
 #' @section Paths and plots:
-#' `predict()` and the other methods take `trees =` and, for `"cart"`, `max_leaves =`, and give exactly
-#' the forest that smaller values would have grown. `autoplot()` also has the types `"importance"` and,
-#' with two predictors, `"partition"` (of the tree `tree =`) and `"zone"` (see [interpolation_volume()]).
+#' `predict()` and the other methods take `trees =` and, for `"cart"`, `max_leaves =`, and give
+#' exactly the forest that smaller values would have grown. `autoplot()` also has the types
+#' `"importance"` and, with two predictors, `"partition"` (of the tree `tree =`) and `"zone"` (see
+#' [interpolation_volume()]).
 #'
 #' @section Beside ranger:
 #' `trees` is its `num.trees`, and `min_leaf_size` its `min.bucket`. Its defaults for regression are
-#' `bootstrap = TRUE` and `mtry = floor(sqrt(d))`, and it leaves a node of five rows whole. Here case
-#' weights enter the sums of squares and the leaf means; there they change the sampling.
+#' `bootstrap = TRUE` and `mtry = floor(sqrt(d))`, and it leaves a node of five rows whole. Here
+#' case weights enter the sums of squares and the leaf means; there they change the sampling.
 #'
 #' @inheritParams fit_linear
 #' @param split A string: the split rule.
 #' @param trees A whole number, or `Inf`.
-#' @param aggregate A string: how the leaves that hold a query are averaged. `"nonempty"` passes over the
-#'   empty ones (the wiser CRF, and AdaCRF), `"all"` counts them as `empty` (the CRF), and `"kernel"`
-#'   weighs each by its number of rows (KeRF).
-#' @param mtry A whole number, for `"cart"`. By default a third of the features for numbers, and their
-#'   square root for classes.
+#' @param aggregate A string: how the leaves that hold a query are averaged. `"nonempty"` passes
+#'   over the empty ones (the wiser CRF, and AdaCRF), `"all"` counts them as `empty` (the CRF), and
+#'   `"kernel"` weighs each by its number of rows (KeRF).
+#' @param mtry A whole number, for `"cart"`. By default a third of the features for numbers, and
+#'   their square root for classes.
 #' @param depth A whole number: the most cuts above a leaf. There is no limit by default, except for
 #'   `"centered"`, where it is `floor(log2(n))` and at most 128.
 #' @param max_leaves A whole number, for `"cart"`. The tree then grows best first.
 #' @param min_leaf_size A whole number of distinct training rows, for `"cart"` and `"median"`.
 #' @param bootstrap `TRUE` or `FALSE`: whether each tree draws its rows with replacement.
-#' @param domain The box that the midpoint rules halve, and in which volumes are measured: two numbers,
-#'   or a matrix with two rows and a column for each feature. By default the range of the training data.
-#'   Queries outside it are moved to its edge.
+#' @param domain The box that the midpoint rules halve, and in which volumes are measured: two
+#'   numbers, or a matrix with two rows and a column for each feature. By default the range of the
+#'   training data. Queries outside it are moved to its edge.
 #' @param empty `"mean"` or a number: what is predicted in place of an empty leaf.
 #' @param sample_fraction A number up to 1: the rows drawn for each tree, as a share of all.
 #' @param weights `NULL`, or a number of at least 0 for each row.
 #' @return A fit, for [predict()][predict.interpolearn_fit] (with `type = "prob"` for classes), the
-#'   methods listed in [fit_linear()], [out_of_bag()], [variable_importance()], [tree_predictions()] and
-#'   [interpolation_volume()].
+#'   methods listed in [fit_linear()], [out_of_bag()], [variable_importance()], [tree_predictions()]
+#'   and [interpolation_volume()].
 #' @examples
 #' fit <- fit_forest(Species ~ ., iris, trees = 100)
 #' predict(fit, iris[c(1, 71), ], type = "prob")

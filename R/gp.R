@@ -1,18 +1,19 @@
 #' Gaussian-process regression
 #'
-#' The prior has covariance `amplitude` times the kernel, and each outcome has independent noise of variance
-#' `noise`. The posterior mean is that of [fit_kernel()] with `n * lambda = noise / amplitude`. An intercept has
-#' a flat prior, and its uncertainty is part of the posterior.
+#' The prior has covariance `amplitude` times the kernel, and each outcome has independent noise of
+#' variance `noise`. The posterior mean is that of [fit_kernel()] with `n * lambda = noise /
+#' amplitude`. An intercept has a flat prior, and its uncertainty is part of the posterior.
 #'
-#' Settings given as `"ml"` maximise the marginal likelihood; with an intercept, that of the contrasts of the
-#' outcome (REML). For that likelihood, eigenvalues of the kernel matrix below its rounding count as equal to it.
+#' Settings given as `"ml"` maximise the marginal likelihood; with an intercept, that of the
+#' contrasts of the outcome (REML). For that likelihood, eigenvalues of the kernel matrix below its
+#' rounding count as equal to it.
 #'
 #' @inheritParams fit_kernel
 #' @param y The outcome: a numeric vector. After a formula or recipe, the data frame.
 #' @param noise A variance, or `"ml"`.
 #' @param amplitude A number above 0, or `"ml"`. By default `"ml"` if `noise` is, and otherwise 1.
-#' @param bandwidth A number, `"ml"`, or `NULL` to keep the kernel's own. If the kernel has none and `noise` is
-#'   `"ml"`, it is fitted too.
+#' @param bandwidth A number, `"ml"`, or `NULL` to keep the kernel's own. If the kernel has none and
+#'   `noise` is `"ml"`, it is fitted too.
 #' @param object A fit from `fit_gp()`.
 #' @param newdata Rows at which to predict or draw; `NULL` stands for the training rows.
 #' @param type A string: the posterior mean (`"response"`), `"sd"`, `"interval"` or `"covariance"`.
@@ -21,9 +22,9 @@
 #' @param nsim A whole number of draws.
 #' @param seed A number to seed this call alone, or `NULL` to follow [set.seed()].
 #' @param prior `TRUE` to draw from the prior, which has mean zero.
-#' @return A fit, with the methods of [fit_kernel()] and `logLik()`; `$noise` and `$amplitude` hold the values
-#'   used. An interval is a data frame of `mean`, `sd`, `lower` and `upper`. `simulate()` gives a matrix with a
-#'   column for each draw.
+#' @return A fit, with the methods of [fit_kernel()] and `logLik()`; `$noise` and `$amplitude` hold
+#'   the values used. An interval is a data frame of `mean`, `sd`, `lower` and `upper`. `simulate()`
+#'   gives a matrix with a column for each draw.
 #' @examples
 #' x <- runif(25)
 #' fit <- fit_gp(x, sin(6 * x) + rnorm(25, sd = 0.2), noise = "ml")

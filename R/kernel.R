@@ -1,23 +1,25 @@
 #' Kernel interpolation and kernel ridge regression
 #'
-#' With `lambda = 0`, the function of least norm in the kernel's Hilbert space that passes through the
-#' data: \eqn{f(z) = b_0 + \sum_i a_i k(z, x_i)}, with \eqn{(K + n\lambda I) a = y - b_0}. Paths, leave-one-out
-#' and classes are as in [fit_linear()]. scikit-learn's `alpha` is `n * lambda`.
+#' With `lambda = 0`, the function of least norm in the kernel's Hilbert space that passes through
+#' the data: \eqn{f(z) = b_0 + \sum_i a_i k(z, x_i)}, with \eqn{(K + n\lambda I) a = y - b_0}.
+#' Paths, leave-one-out and classes are as in [fit_linear()]. scikit-learn's `alpha` is `n *
+#' lambda`.
 #'
-#' A kernel matrix is often singular to within rounding. The fit is then the least-squares solution of least
-#' norm on its numerical rank, which `summary()` reports; no ridge is added. Such a fit reproduces a smooth
-#' outcome accurately, but cannot interpolate noise. The Laplace kernel is much better conditioned than the
-#' Gaussian.
+#' A kernel matrix is often singular to within rounding. The fit is then the least-squares solution
+#' of least norm on its numerical rank, which `summary()` reports; no ridge is added. Such a fit
+#' reproduces a smooth outcome accurately, but cannot interpolate noise. The Laplace kernel is much
+#' better conditioned than the Gaussian.
 #'
-#' Fitting takes time \eqn{n^3} and memory \eqn{n^2}. Prediction goes tile by tile. For more rows than that
-#' allows, see [fit_features()].
+#' Fitting takes time \eqn{n^3} and memory \eqn{n^2}. Prediction goes tile by tile. For more rows
+#' than that allows, see [fit_features()].
 #'
 #' @inheritParams fit_linear
 #' @param kernel A kernel, such as [kernel_gaussian()], or a function.
 #' @param bandwidth `NULL` to keep the kernel's own. Otherwise a number, or `"loo"` to choose it by
 #'   leave-one-out, between 1/64 and 16 times the median distance.
-#' @return A fit, with the methods listed in [fit_linear()]. `coef()` gives the intercept and then \eqn{a};
-#'   the `norm` of its summary is the RKHS norm. `$kernel` is the kernel, with the bandwidth that was used.
+#' @return A fit, with the methods listed in [fit_linear()]. `coef()` gives the intercept and then
+#'   \eqn{a}; the `norm` of its summary is the RKHS norm. `$kernel` is the kernel, with the
+#'   bandwidth that was used.
 #' @examples
 #' x <- seq(0, 1, length.out = 30)
 #' y <- sin(6 * x) + rnorm(30, sd = 0.2)
@@ -130,7 +132,8 @@ best_bandwidth <- function(kernel, data, job, rule, loss) {
   at(scan_and_refine(function(power) loss(at(power)), -6:4, if (rule == "ml") 0.01 else 0.2))
 }
 
-# The minimum of a function that may have several: the best of a grid, improved between its neighbours.
+# The minimum of a function that may have several: the best of a grid, improved between its
+# neighbours.
 scan_and_refine <- function(loss, grid, tolerance) {
   finite <- function(value) min(loss(value), .Machine$double.xmax, na.rm = TRUE)
   losses <- vapply(grid, finite, 1)
@@ -146,7 +149,8 @@ scan_and_refine <- function(loss, grid, tolerance) {
 #' @export
 fit_parts.interpolearn_kernel_fit <- function(fit) c(NextMethod(), kernel = "list")
 
-# The kernel as the core takes it. A matrix of another type would be converted, and not outlive that.
+# The kernel as the core takes it. A matrix of another type would be converted, and not outlive
+# that.
 core_kernel <- function(fit) {
   for (part in kernel_parts(fit$kernel)) {
     check_intact(part$type != "forest" || is.double(part$domain))

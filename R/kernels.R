@@ -15,17 +15,17 @@
 #' For the Gaussian kernel, kernlab's `sigma` and scikit-learn's `gamma` are \eqn{1 / (2 l^2)}.
 #'
 #' Kernels can be added, and multiplied by each other or by a positive number. Wherever a kernel is
-#' wanted, a function of two matrices that gives the matrix of their kernel values serves too; so does,
-#' more slowly, a function of two rows. For networks, see [kernel_ntk()].
+#' wanted, a function of two matrices that gives the matrix of their kernel values serves too; so
+#' does, more slowly, a function of two rows. For networks, see [kernel_ntk()].
 #'
-#' @param bandwidth A number, or `NULL` for the median distance between the training rows (of 2,000 of
-#'   them, if there are more).
+#' @param bandwidth A number, or `NULL` for the median distance between the training rows (of 2,000
+#'   of them, if there are more).
 #' @param degree A whole number.
 #' @param offset,scale Numbers of at least 0.
 #' @param nu A number above 0: the smoothness. 1/2, 3/2 and 5/2 are the fast ones.
 #' @param depth A whole number up to 128, or `NULL` for `floor(log2(n))`.
-#' @param domain As in [fit_forest()]. By default the unit cube if the training rows lie in it, and their
-#'   range otherwise.
+#' @param domain As in [fit_forest()]. By default the unit cube if the training rows lie in it, and
+#'   their range otherwise.
 #' @param kernel A kernel.
 #' @param x,z Matrices, data frames or vectors of rows.
 #' @param threads A whole number; see [interpolearn-package] for the default.

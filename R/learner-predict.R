@@ -17,7 +17,10 @@ learner_scores <- function(fit, x, y, places) {
   if (!all(is.finite(scores))) {
     abort("data", "The learner gave missing or infinite predictions.")
   }
-  lapply(seq_len(count) - 1, function(k) scores[, k * columns + seq_len(columns), drop = FALSE])
+  lapply(seq_len(count) - 1, function(k) {
+    part <- scores[, k * columns + seq_len(columns), drop = FALSE]
+    if (inherits(fit, "interpolearn_signed") && is.factor(y)) class_shares(fit, part) else part
+  })
 }
 
 foreign_predictions <- function(fit, x) {

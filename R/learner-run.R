@@ -1,8 +1,8 @@
 # Replicates of any learner, by fitting and predicting.
 #
-# The risk is measured on test rows drawn afresh for each replicate, so that its standard error covers
-# their randomness too. Bias and variance need the same rows in every replicate, so a second, shared
-# set decides how the risk divides between them.
+# The risk is measured on test rows drawn afresh for each replicate, so that its standard error
+# covers their randomness too. Bias and variance need the same rows in every replicate, so a second,
+# shared set decides how the risk divides between them.
 run_learner <- function(sweep, plan, key, ids, job) {
   shape <- c(length(sweep$case), length(ids))
   measures <- rlang::rep_named(c("risk", "train", "norm", "error"), list(array(NA_real_, shape)))
@@ -60,8 +60,8 @@ shared_sample <- function(sweep, draw, key) {
   if (!is.null(sample$mean)) sample
 }
 
-# The value of `code`, or the message of its error. A time limit is no failure of the learner, and nor
-# is a wrong argument to one of ours: those stop the run.
+# The value of `code`, or the message of its error. A time limit is no failure of the learner, and
+# nor is a wrong argument to one of ours: those stop the run.
 attempt <- function(learner, code) {
   tryCatch(code, error = function(error) {
     limits <- gettext(c("reached elapsed time limit", "reached CPU time limit"), domain = "R")
@@ -114,7 +114,8 @@ try_learner <- function(learner, data, shared, fixed, varied, path) {
 
 quote_language <- function(value) if (is.language(value)) call("quote", value) else value
 
-# `target` holds indicators or probabilities. As in predict(), only a class seen in training can win.
+# `target` holds indicators or probabilities. As in predict(), only a class seen in training can
+# win.
 error_rate <- function(scores, target, y) {
   best <- best_class(scores, which(tabulate(y, nlevels(y)) > 0))
   1 - mean(target[cbind(seq_along(best), best)])

@@ -1,6 +1,7 @@
 #' Windows for a local average
 #'
-#' The weight of a training row at distance r from the query, with h the bandwidth and d the number of predictors:
+#' The weight of a training row at distance r from the query, with h the bandwidth and d the number
+#' of predictors:
 #'
 #' | Window | Weight | Interpolates |
 #' |---|---|---|
@@ -10,7 +11,8 @@
 #' | `window_epanechnikov()` | \eqn{1 - r^2 / h^2}, up to r = h | no |
 #' | `window_gaussian()` | \eqn{\exp(-r^2 / (2 h^2))} | no |
 #'
-#' @param exponent A number above 0, by default d / 4. The rate of Belkin, Rakhlin and Tsybakov needs it below d / 2.
+#' @param exponent A number above 0, by default d / 4. The rate of Belkin, Rakhlin and Tsybakov
+#'   needs it below d / 2.
 #' @return A window, for [fit_nadaraya_watson()].
 #' @examples
 #' window_singular(0.49)
@@ -37,43 +39,79 @@ window_gaussian <- function() new_window("Gaussian")
 
 new_window <- function(kind, name = kind, exponent = NULL) {
   label <- paste0(name, " window", if (!is.null(exponent)) paste(" of exponent", format(exponent)))
-  structure(list(kind = kind, name = name, exponent = exponent), label = label, class = c("interpolearn_window", "interpolearn_labelled"))
+  structure(
+    list(kind = kind, name = name, exponent = exponent),
+    label = label,
+    class = c("interpolearn_window", "interpolearn_labelled")
+  )
 }
 
 #' Nadaraya-Watson smoothers, which can interpolate
 #'
-#' The mean of the training outcomes, weighted by a window round the query. A singular window is infinite at a
-#' training point, and there the prediction is exactly that point's outcome (the mean, if several coincide). No
-#' epsilon is added, and weights are taken relative to the nearest point's, so nothing overflows in high dimension.
+#' The mean of the training outcomes, weighted by a window round the query. A singular window is
+#' infinite at a training point, and there the prediction is exactly that point's outcome (the mean,
+#' if several coincide). No epsilon is added, and weights are taken relative to the nearest point's,
+#' so nothing overflows in high dimension.
 #'
-#' A window with an edge costs only the points inside it. `predict()` and the other methods take any `bandwidth =`.
+#' A window with an edge costs only the points inside it. `predict()` and the other methods take any
+#' `bandwidth =`.
 #'
 #' @inheritParams fit_linear
 #' @param window A window, such as [window_singular()].
-#' @param bandwidth A number; or several, of which leave-one-out chooses the best; or `NULL` or `"loo"`, to search
-#'   upward from the spacing of the points. With more than 2,000 rows, that many are left out in turn. Hilbert's
-#'   window has none.
+#' @param bandwidth A number; or several, of which leave-one-out chooses the best; or `NULL` or
+#'   `"loo"`, to search upward from the spacing of the points. With more than 2,000 rows, that many
+#'   are left out in turn. Hilbert's window has none.
 #' @param empty `"mean"` or a number: what is predicted where the window holds no point.
-#' @return A fit, with the methods listed in [fit_linear()] and `type = "prob"` for classes. `$bandwidth` is its
-#'   bandwidth, and `$path` has the leave-one-out error of each that was tried.
+#' @return A fit, with the methods listed in [fit_linear()] and `type = "prob"` for classes.
+#'   `$bandwidth` is its bandwidth, and `$path` has the leave-one-out error of each that was tried.
 #' @examples
 #' x <- runif(40)
 #' autoplot(fit_nadaraya_watson(x, sin(6 * x) + rnorm(40, sd = 0.3), window_singular(0.49)))
 #' @export
-fit_nadaraya_watson <- function(x, y, window = window_hilbert(), bandwidth = NULL, empty = "mean", ..., threads = NULL) {
+fit_nadaraya_watson <- function(
+  x,
+  y,
+  window = window_hilbert(),
+  bandwidth = NULL,
+  empty = "mean",
+  ...,
+  threads = NULL
+) {
   data <- training_data(x, y, ...)
-  if (!inherits(window, "interpolearn_window")) abort("argument", "{.arg window} must be a window such as {.code window_singular()}.")
+  if (!inherits(window, "interpolearn_window")) {
+    abort("argument", "{.arg window} must be a window such as {.code window_singular()}.")
+  }
   hilbert <- window$name == "Hilbert"
-  exponent <- if (hilbert) ncol(data$x) else if (window$kind == "singular") singular_exponent(window$exponent, data) else 0
-  fit <- new_local_fit("interpolearn_nadaraya_watson", data, window$kind, as.double(exponent), check_empty(empty))
+  exponent <- if (hilbert) {
+    ncol(data$x)
+  } else if (window$kind == "singular") {
+    singular_exponent(window$exponent, data)
+  } else {
+    0
+  }
+  fit <- new_local_fit(
+    "interpolearn_nadaraya_watson",
+    data,
+    window$kind,
+    as.double(exponent),
+    check_empty(empty)
+  )
   fit$window <- window
   job <- new_job(threads, "Choosing the bandwidth")
-  if (is.character(bandwidth) && check_choice(bandwidth, "loo") == "loo" && !hilbert) bandwidth <- NULL
-  if (hilbert) fit$bandwidth <- Inf
+  if (is.character(bandwidth) && check_choice(bandwidth, "loo") == "loo" && !hilbert) {
+    bandwidth <- NULL
+  }
+  if (hilbert) {
+    fit$bandwidth <- Inf
+  }
   sizes <- if (hilbert || !is.null(bandwidth)) sort(unique(local_sizes(fit, bandwidth = bandwidth)))
   if (length(sizes) != 1 && nrow(data$x) > 1) {
     rows <- sample_rows(data$x, 2000)
-    fit$path <- if (is.null(sizes)) climb_bandwidths(fit, rows, job) else data.frame(bandwidth = sizes, loo = left_out_losses(fit, sizes, rows, job))
+    fit$path <- if (is.null(sizes)) {
+      climb_bandwidths(fit, rows, job)
+    } else {
+      data.frame(bandwidth = sizes, loo = left_out_losses(fit, sizes, rows, job))
+    }
     sizes <- fit$path$bandwidth[which.min(fit$path$loo)]
   }
   fit$bandwidth <- c(sizes, Inf)[1]
@@ -96,7 +134,9 @@ climb_bandwidths <- function(fit, rows, job) {
     sizes <- start * 2^(0:3 / 4)
     path <- rbind(path, data.frame(bandwidth = sizes, loo = left_out_losses(fit, sizes, rows, job)))
     # While the windows hold what they did before, the error says nothing yet.
-    if (length(unique(signif(path$loo, 10))) == 1) path <- path[nrow(path), ]
+    if (length(unique(signif(path$loo, 10))) == 1) {
+      path <- path[nrow(path), ]
+    }
     start <- 2 * start
   }
   `rownames<-`(path, NULL)
@@ -116,13 +156,25 @@ local_sizes.interpolearn_nadaraya_watson <- function(fit, bandwidth = NULL, ...)
   if (!is.null(bandwidth) && fit$window$name == "Hilbert") {
     abort("argument", "Hilbert's window has no {.arg bandwidth}: see {.fn window_singular}.")
   }
-  check_numbers(bandwidth %||% fit[["bandwidth"]], 0, above = TRUE, infinite = TRUE, arg = "bandwidth")
+  check_numbers(
+    bandwidth %||% fit[["bandwidth"]],
+    0,
+    above = TRUE,
+    infinite = TRUE,
+    arg = "bandwidth"
+  )
 }
 
 #' @export
 fit_title.interpolearn_nadaraya_watson <- function(fit) {
-  paste0("Nadaraya-Watson, ", format(fit$window), if (is.finite(fit$bandwidth)) paste(", bandwidth", format(fit$bandwidth, digits = 3)))
+  paste0(
+    "Nadaraya-Watson, ",
+    format(fit$window),
+    if (is.finite(fit$bandwidth)) paste(", bandwidth", format(fit$bandwidth, digits = 3))
+  )
 }
 
 #' @export
-curve_plan.interpolearn_learner_windows <- function(learner, sweep) list(path = size_path(sweep, "bandwidth"))
+curve_plan.interpolearn_learner_windows <- function(learner, sweep) {
+  list(path = size_path(sweep, "bandwidth"))
+}

@@ -3,10 +3,10 @@
 # * path: a named list, for the arguments at which a fit can be read afterwards. Each element is a
 #   function that takes the values wanted and gives the argument of the one fit that covers them.
 # * apart: those arguments of the path at which Inf cannot share a fit with finite values.
-# * run(key, replicates, job): whole replicates at once, in place of fitting and predicting. It gives
-#   a list of measures, each a matrix of settings by replicates.
-# * notes: a data frame with a row for each setting. `heavy` says that the risk has no variance there,
-#   and `threshold_<argument>` where the fit starts to interpolate.
+# * run(key, replicates, job): whole replicates at once, in place of fitting and predicting. It
+#   gives a list of measures, each a matrix of settings by replicates.
+# * notes: a data frame with a row for each setting. `heavy` says that the risk has no variance
+#   there, and `threshold_<argument>` where the fit starts to interpolate.
 # * theory(sweep): the risk by formula, with its `kind`, at any settings; NA where none applies.
 # * quiet: for each setting, whether there is no noise to make the tails heavy after all.
 # * limit: the name of a swept argument whose value at Inf the plot should show as a line.

@@ -6,8 +6,8 @@
 #'
 #' @param n,d Whole numbers: the rows and the predictors. Leave out one that [risk_curve()] sweeps.
 #' @param f A function that takes the matrix of rows and gives a number for each; or one number.
-#' @param prob The probability of class `"1"` against class `"0"`: a function like `f`, or one number.
-#'   For more classes, a function that gives a matrix with a column for each.
+#' @param prob The probability of class `"1"` against class `"0"`: a function like `f`, or one
+#'   number. For more classes, a function that gives a matrix with a column for each.
 #' @param noise A number: the variance of the noise.
 #' @param design A string: `"uniform"` on the unit cube, standard `"gaussian"`, or uniform on the
 #'   `"sphere"` of radius `sqrt(d)`.

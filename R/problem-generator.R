@@ -4,9 +4,10 @@
 #' set to a stream of its own. The truth should be the same in every call: if it is drawn inside
 #' `generate`, the risk is still right, but the split into bias and variance is not.
 #'
-#' @param generate A function whose first argument is a number of independent rows. It returns a list
-#'   of `x` (a matrix, data frame or vector), `y`, and perhaps the `mean` of y given x (for classes, a
-#'   matrix of probabilities). With `mean` the risk is the excess risk; without, the test loss.
+#' @param generate A function whose first argument is a number of independent rows. It returns a
+#'   list of `x` (a matrix, data frame or vector), `y`, and perhaps the `mean` of y given x (for
+#'   classes, a matrix of probabilities). With `mean` the risk is the excess risk; without, the test
+#'   loss.
 #' @param n A whole number of training rows. Leave it out if [risk_curve()] sweeps it.
 #' @param ... Other arguments of `generate`. Any of its arguments can be swept.
 #' @return A problem, for [risk_curve()] and [simulate()][simulate.interpolearn_problem].

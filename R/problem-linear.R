@@ -6,16 +6,16 @@
 #' Signal that the p predictors do not carry, through `explained` or a longer `theta`, is counted in
 #' the risk and the bias, and reaches the outcome as further Gaussian noise.
 #'
-#' @param n,p Whole numbers: the rows and the predictors. Leave out one that [risk_curve()] sweeps. By
-#'   default `p` is the size of `theta` or `covariance`.
-#' @param signal A number: the squared norm of `theta`, at every `p`. A given `theta` is rescaled only
-#'   if this is given too.
+#' @param n,p Whole numbers: the rows and the predictors. Leave out one that [risk_curve()] sweeps.
+#'   By default `p` is the size of `theta` or `covariance`.
+#' @param signal A number: the squared norm of `theta`, at every `p`. A given `theta` is rescaled
+#'   only if this is given too.
 #' @param noise A number: the variance of the noise.
 #' @param design A string: `"gaussian"`; `"rademacher"`, for entries of -1 and 1; or `"t"`, for
 #'   Student's heavy tails, scaled to variance 1.
-#' @param covariance `NULL` for the identity, a vector of variances (the eigenvalues), a matrix, or a
-#'   function of p that gives either, such as [covariance_spiked()]. A smaller `p` takes the leading
-#'   part.
+#' @param covariance `NULL` for the identity, a vector of variances (the eigenvalues), a matrix, or
+#'   a function of p that gives either, such as [covariance_spiked()]. A smaller `p` takes the
+#'   leading part.
 #' @param theta `NULL` for equal coefficients, a vector, or a function of p that gives one. With a
 #'   smaller `p`, the remaining features exist but are not observed.
 #' @param explained A number from 0 to 1, or a function of `gamma = p / n`: the share of the signal
@@ -77,8 +77,8 @@ check_arguments.interpolearn_problem_linear <- function(problem, arguments) {
 }
 
 # What depends on `p`, `covariance` and `theta` alone: the `covariance` of the observed features,
-# the `direction` of their best coefficients, the variance of the outcome that is `seen` through them
-# and `hidden` from them, and the squared `size` of the whole theta.
+# the `direction` of their best coefficients, the variance of the outcome that is `seen` through
+# them and `hidden` from them, and the squared `size` of the whole theta.
 linear_geometry <- function(arguments) {
   p <- arguments$p
   if (is.null(arguments$theta) && is.null(arguments$covariance)) {
@@ -127,7 +127,8 @@ correlated_geometry <- function(whole, theta, seen) {
   )
 }
 
-# The coefficients are sqrt(`scale`) times the direction, and `unexplained` is the variance of the rest.
+# The coefficients are sqrt(`scale`) times the direction, and `unexplained` is the variance of the
+# rest.
 linear_strength <- function(geometry, arguments) {
   signal <- arguments$signal %||% geometry$size
   if (signal > 0 && geometry$size == 0) {

@@ -47,7 +47,8 @@ independent_sampler <- function(n, draw, unexplained = 0) {
 
 name_columns <- function(x) `dimnames<-`(x, list(NULL, paste0("x", seq_len(ncol(x)))))
 
-# Points R's generator at a stream of one replicate, for the user's own code. The caller restores it.
+# Points R's generator at a stream of one replicate, for the user's own code. The caller restores
+# it.
 seed_user_code <- function(key, replicate, use = c("learner", "problem")) {
   lecuyer_inversion_rejection <- 10407L
   words <- cpp_seed_words(key, replicate, match(use[1], c("learner", "problem")))
@@ -106,9 +107,9 @@ complete_arguments <- function(problem, changes) {
 #'   [risk_curve()] made from the same seed.
 #' @param seed A number to seed this call alone, or `NULL` to follow [set.seed()].
 #' @param ...,n Arguments of the problem to set or change, such as `p = 50`.
-#' @return A list of `x` and `y`; for `nsim > 1`, a list of those. A simulated problem adds the `mean`
-#'   of y given x (for classes, their probabilities), and a linear one `theta`. A problem on data adds
-#'   the other rows, as `x_test` and `y_test`.
+#' @return A list of `x` and `y`; for `nsim > 1`, a list of those. A simulated problem adds the
+#'   `mean` of y given x (for classes, their probabilities), and a linear one `theta`. A problem on
+#'   data adds the other rows, as `x_test` and `y_test`.
 #' @examples
 #' data <- simulate(problem_linear(n = 20, p = 50))
 #' fit_linear(data$x, data$y)

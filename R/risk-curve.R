@@ -5,46 +5,47 @@
 #'
 #' @section Learners:
 #' A learner is any function of `(x, y, ...)`. It returns something with a `predict()` method, or a
-#' function of new rows. For classes it may predict labels, a matrix of scores, or the probability of
-#' the second of two classes. A simulated problem passes the lectures' settings (`intercept = FALSE`,
-#' `domain = c(0, 1)`, `empty = 0`) to a learner that has arguments of those names.
+#' function of new rows. For classes it may predict labels, a matrix of scores, or the probability
+#' of the second of two classes. A simulated problem passes the lectures' settings (`intercept =
+#' FALSE`, `domain = c(0, 1)`, `empty = 0`) to a learner that has arguments of those names.
 #'
 #' This package's learners compute a whole path from one fit wherever they can. A fit that fails is
 #' counted and left out of the means, with a warning; if all fail, that is an error.
 #'
 #' @section Bias and variance:
-#' For [fit_linear()] on [problem_linear()], the noise is integrated out, and each replicate gives the
-#' exact bias and variance *given its design*, as the theory of linear models does. There `lambda` may
-#' also be `"optimal"`: the `gamma * noise / signal` of [risk_asymptotic()].
+#' For [fit_linear()] on [problem_linear()], the noise is integrated out, and each replicate gives
+#' the exact bias and variance *given its design*, as the theory of linear models does. There
+#' `lambda` may also be `"optimal"`: the `gamma * noise / signal` of [risk_asymptotic()].
 #'
 #' Otherwise the bias is that of the mean prediction over the replicates, so the randomness of the
-#' design counts as variance. Each replicate's risk is measured on `test_size` fresh rows, and half as
-#' many shared rows decide how the risk divides.
+#' design counts as variance. Each replicate's risk is measured on `test_size` fresh rows, and half
+#' as many shared rows decide how the risk divides.
 #'
-#' With no penalty, a linear fit's risk has no finite variance when p is within 3 of the interpolation
-#' threshold, and no finite mean within 1. There `se` is `NA`, and `median` is the column to read.
+#' With no penalty, a linear fit's risk has no finite variance when p is within 3 of the
+#' interpolation threshold, and no finite mean within 1. There `se` is `NA`, and `median` is the
+#' column to read.
 #'
 #' @section Long runs:
 #' Under a [future::plan()] the replicates go to its workers, with identical results. With a
-#' `checkpoint`, finished replicates are saved as they come. The same call then resumes, with the seed
-#' that it started with, and a larger `reps` extends it. Any other call on that folder is refused; that
-#' includes a change to the code of your functions, or to a variable that they read.
+#' `checkpoint`, finished replicates are saved as they come. The same call then resumes, with the
+#' seed that it started with, and a larger `reps` extends it. Any other call on that folder is
+#' refused; that includes a change to the code of your functions, or to a variable that they read.
 #'
 #' @param problem A problem, from [problem_linear()], [problem_regression()],
 #'   [problem_classification()], [problem_generator()] or [problem_data()].
 #' @param learner A function.
-#' @param over A named list of values for arguments of the problem or the learner, which are crossed;
-#'   or a data frame of settings, taken in order. A name that both have is the problem's. Put values
-#'   that are not single numbers or strings in a list, whose names label them.
+#' @param over A named list of values for arguments of the problem or the learner, which are
+#'   crossed; or a data frame of settings, taken in order. A name that both have is the problem's.
+#'   Put values that are not single numbers or strings in a list, whose names label them.
 #' @param ... The learner's fixed arguments.
 #' @param reps A whole number of replicates.
 #' @param sampler A string. `"design"` draws the data. `"bidiagonal"`, for [fit_linear()] on an
-#'   isotropic Gaussian problem, draws the exact risk from its law without making a design, in time and
-#'   memory proportional to `min(n, p)`.
+#'   isotropic Gaussian problem, draws the exact risk from its law without making a design, in time
+#'   and memory proportional to `min(n, p)`.
 #' @param checkpoint `NULL`, or the path of a folder.
 #' @param test_size A whole number of test rows, for a simulated problem.
-#' @param threads A whole number; see [interpolearn-package] for the default. The workers of a future
-#'   plan use one each, unless it is given.
+#' @param threads A whole number; see [interpolearn-package] for the default. The workers of a
+#'   future plan use one each, unless it is given.
 #' @return A data frame with a row for each setting: the swept columns, then
 #'   * `risk`, its standard error `se`, and its `median` over the replicates. It is the excess risk
 #'     on a simulated problem, and the test mean squared error on data.
@@ -157,8 +158,8 @@ run_replicates <- function(sweep, plan, key, reps, checkpoint, threads) {
   tally
 }
 
-# Batches start with the `least` that keeps every core busy, and grow with the replicates done, up to
-# some `seconds` of work or the `most` whose errors fit in about 32 MB. Growth is slow when an
+# Batches start with the `least` that keeps every core busy, and grow with the replicates done, up
+# to some `seconds` of work or the `most` whose errors fit in about 32 MB. Growth is slow when an
 # interrupt would lose the batch from a checkpoint.
 batch_pace <- function(sweep, plan, workers, threads, checkpoint) {
   in_core <- !is.null(plan$run)

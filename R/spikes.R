@@ -1,12 +1,13 @@
 #' Make any regression fit interpolate
 #'
-#' Adds to the fit a narrow cone at each training point, just high enough to reach its outcome (the mean, where points
-#' coincide). A cone's radius is `radius`, or half the distance to the nearest other point if that is less. The cones
-#' take up almost no volume, so the risk hardly changes: this is the spiked-smooth interpolant.
+#' Adds to the fit a narrow cone at each training point, just high enough to reach its outcome (the
+#' mean, where points coincide). A cone's radius is `radius`, or half the distance to the nearest
+#' other point if that is less. The cones take up almost no volume, so the risk hardly changes: this
+#' is the spiked-smooth interpolant.
 #'
 #' @param fit A fit with a numeric outcome, from any `fit_*()` function.
-#' @param radius A number. By default half the median spacing of the points, times \eqn{n^{-1 / (2d)}}, so that the
-#'   volume of all the cones vanishes as n grows.
+#' @param radius A number. By default half the median spacing of the points, times \eqn{n^{-1 /
+#'   (2d)}}, so that the volume of all the cones vanishes as n grows.
 #' @inheritParams predict.interpolearn_fit
 #' @return A fit, for `predict()`, `autoplot()`, `summary()` and [smoother_weights()].
 #' @examples
@@ -16,16 +17,33 @@
 #' @export
 add_spikes <- function(fit, radius = NULL, threads = NULL) {
   check_fit(fit)
-  if (is_classification(fit)) abort("unsupported", "Spikes are added to a fit with a numeric outcome.")
+  if (is_classification(fit)) {
+    abort("unsupported", "Spikes are added to a fit with a numeric outcome.")
+  }
   job <- new_job(threads)
   spacing <- site_spacing(fit$x, job)
   usual <- if (nrow(spacing$places) > 1) stats::median(spacing$gaps) else 1
-  radius <- check_number(radius %||% (usual / 2 * nrow(fit$x)^(-0.5 / ncol(fit$x))), 0, above = TRUE, arg = "radius")
-  heights <- rowsum(fit$y - fit_scores(fit, fit$x, job = job), spacing$site) / tabulate(spacing$site)
+  radius <- check_number(
+    radius %||% (usual / 2 * nrow(fit$x)^(-0.5 / ncol(fit$x))),
+    0,
+    above = TRUE,
+    arg = "radius"
+  )
+  heights <- rowsum(fit$y - fit_scores(fit, fit$x, job = job), spacing$site) /
+    tabulate(spacing$site)
   # The base shares the training data, which would otherwise be saved twice.
   base <- fit
   base[c("x", "y")] <- NULL
-  new_fit("interpolearn_spiked", fit, list(base = base, site = spacing$site, radii = pmin(radius, spacing$gaps / 2), heights = unname(heights)))
+  new_fit(
+    "interpolearn_spiked",
+    fit,
+    list(
+      base = base,
+      site = spacing$site,
+      radii = pmin(radius, spacing$gaps / 2),
+      heights = unname(heights)
+    )
+  )
 }
 
 smooth_part <- function(fit) {
@@ -37,14 +55,19 @@ smooth_part <- function(fit) {
 
 # For each query, the nearest site and how far up its cone the query is. No other cone reaches it.
 nearest_cone <- function(fit, x, job) {
-  check_intact(length(fit$site) == nrow(fit$x) && identical(dim(fit$heights), c(length(fit$radii), ncol(fit$y))))
+  check_intact(
+    length(fit$site) == nrow(fit$x) &&
+      identical(dim(fit$heights), c(length(fit$radii), ncol(fit$y)))
+  )
   found <- cpp_nearest_rows(fit$x, x, 1, job)
   site <- fit$site[c(found$index) + 1]
   list(site = site, share = pmax(1 - c(found$distance) / fit$radii[site], 0))
 }
 
 #' @export
-fit_parts.interpolearn_spiked <- function(fit) c(base = "list", site = "integer", radii = "double", heights = "double")
+fit_parts.interpolearn_spiked <- function(fit) {
+  c(base = "list", site = "integer", radii = "double", heights = "double")
+}
 
 #' @export
 fit_scores.interpolearn_spiked <- function(fit, x, ..., job) {
@@ -69,8 +92,10 @@ smoother_weights.interpolearn_spiked <- function(fit, newdata = NULL, ...) {
   cones <- on_new_rows(fit, newdata, function(x) do.call(cbind, nearest_cone(fit, x, new_job())))
   hit <- which(cones[, "share"] > 0)
   if (length(hit) > 0) {
-    leftover <- rowsum(diag(nrow(fit$x)) - as.matrix(smoother_weights(base, NULL, ...)), fit$site) / tabulate(fit$site)
-    weights[hit, ] <- weights[hit, ] + cones[hit, "share"] * leftover[cones[hit, "site"], , drop = FALSE]
+    leftover <- rowsum(diag(nrow(fit$x)) - as.matrix(smoother_weights(base, NULL, ...)), fit$site) /
+      tabulate(fit$site)
+    weights[hit, ] <- weights[hit, ] +
+      cones[hit, "share"] * leftover[cones[hit, "site"], , drop = FALSE]
   }
   weights
 }
@@ -83,5 +108,8 @@ tidy.interpolearn_spiked <- function(x, ...) tidy(smooth_part(x), ...)
 
 #' @export
 loo_residuals.interpolearn_spiked <- function(fit, ...) {
-  abort("unsupported", "A spiked fit has no exact leave-one-out: use that of the fit before {.fn add_spikes}.")
+  abort(
+    "unsupported",
+    "A spiked fit has no exact leave-one-out: use that of the fit before {.fn add_spikes}."
+  )
 }

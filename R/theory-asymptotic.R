@@ -6,8 +6,8 @@
 #' \deqn{\frac{r^2 k^2 + \sigma^2\gamma}{(1 + k)^2 - \gamma}.}{
 #'   (signal k^2 + noise gamma) / ((1 + k)^2 - gamma).}
 #'
-#' If the predictors explain only a share of the signal, the rest is added to the bias, and also acts
-#' as noise, which adds to the variance (Boyer, Theorem 1.6).
+#' If the predictors explain only a share of the signal, the rest is added to the bias, and also
+#' acts as noise, which adds to the variance (Boyer, Theorem 1.6).
 #'
 #' @inheritParams risk_wishart
 #' @param gamma Numbers: the ratio p / n.
@@ -74,9 +74,9 @@ isotropic_ridge <- function(gamma, lambda) {
 #' @inheritParams risk_asymptotic
 #' @param time Numbers: the time of the flow, which is comparable with `1 / lambda`. Or `"optimal"`,
 #'   for the time of least risk, which then appears in the result as `time`.
-#' @param step `NULL` for the flow. Otherwise numbers: the step of gradient descent, which then takes
-#'   `time / step` steps, rounded, so that \eqn{f(x) = 1 - (1 - step\,x)^{steps}}{
-#'   f(x) = 1 - (1 - step x)^steps}.
+#' @param step `NULL` for the flow. Otherwise numbers: the step of gradient descent, which then
+#'   takes `time / step` steps, rounded, so that \eqn{f(x) = 1 - (1 - step\,x)^{steps}}{ f(x) = 1 -
+#'   (1 - step x)^steps}.
 #' @inherit risk_wishart return
 #' @examples
 #' risk_early_stopping(gamma = 2, time = c(0.1, 1, 10, Inf), signal = 5)

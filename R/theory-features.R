@@ -1,7 +1,8 @@
 #' The limiting risk of ridge regression on random features
 #'
-#' Mei and Montanari's formula, for N features \eqn{f(w'x)} with unit vectors w, and n Gaussian or spherical rows,
-#' as all three grow with the dimension d. The activation enters through two Gaussian moments.
+#' Mei and Montanari's formula, for N features \eqn{f(w'x)} with unit vectors w, and n Gaussian or
+#' spherical rows, as all three grow with the dimension d. The activation enters through two
+#' Gaussian moments.
 #'
 #' `lambda` is their penalty: the fit minimises \eqn{\|y - Za\|^2 / n + \psi_1\lambda\|a\|^2}{
 #' |y - Za|^2 / n + psi1 lambda |a|^2} on unscaled features. It is d times the `lambda` of [fit_features()].
@@ -12,7 +13,8 @@
 #' @param psi2 Numbers: rows over dimension, n / d.
 #' @param signal Numbers: the variance of the linear part of the target.
 #' @param lambda Numbers: the penalty.
-#' @param nonlinear Numbers: the variance of the rest of the target, which cannot be learnt at these sizes.
+#' @param nonlinear Numbers: the variance of the rest of the target, which cannot be learnt at these
+#'   sizes.
 #' @inherit risk_wishart return
 #' @examples
 #' risk_random_features(psi1 = c(1, 3, 6, Inf), psi2 = 3, lambda = 0.01)

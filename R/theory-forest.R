@@ -3,21 +3,22 @@
 #' All are for n points uniform on the unit cube of dimension d, and trees of depth k.
 #'
 #' * `prob_empty_cell()`: that a query's leaf in one centered tree is empty, \eqn{(1 - 2^{-k})^n}.
-#' * `prob_all_cells_empty()`: that it is empty in every centered tree. It is \eqn{(1 - u)^n}, where u is
-#'   the chance of at most d - 1 heads in k + d - 1 tosses. For the constant 1 and no noise, this is the
-#'   risk of the infinite forest that passes over empty leaves.
-#' * `risk_centered_forest()`: the risk of the infinite forest whose empty leaves predict 0, for the same
-#'   target. Its squared bias is the square of `prob_empty_cell()`.
-#' * `kerf_overlap()`: the mean volume that two independent leaves of a query share, over that of one. The
-#'   variance of KeRF is roughly the noise times \eqn{2^k / n} times this.
-#' * `volume_breiman()`: the mean [interpolation_volume()] of the infinite median forest, and of Breiman's
-#'   with `mtry = 1`: \eqn{n^{1 - d}}.
-#' * `volume_adaptive_bound()`: the bound on that mean for the adaptive centered forest, for n and d of at
-#'   least 2: \eqn{(2 (1 - 2^{-n}) / \log 2)^d n^{1 - d}}.
+#' * `prob_all_cells_empty()`: that it is empty in every centered tree. It is \eqn{(1 - u)^n}, where
+#'   u is the chance of at most d - 1 heads in k + d - 1 tosses. For the constant 1 and no noise,
+#'   this is the risk of the infinite forest that passes over empty leaves.
+#' * `risk_centered_forest()`: the risk of the infinite forest whose empty leaves predict 0, for the
+#'   same target. Its squared bias is the square of `prob_empty_cell()`.
+#' * `kerf_overlap()`: the mean volume that two independent leaves of a query share, over that of
+#'   one. The variance of KeRF is roughly the noise times \eqn{2^k / n} times this.
+#' * `volume_breiman()`: the mean [interpolation_volume()] of the infinite median forest, and of
+#'   Breiman's with `mtry = 1`: \eqn{n^{1 - d}}.
+#' * `volume_adaptive_bound()`: the bound on that mean for the adaptive centered forest, for n and d
+#'   of at least 2: \eqn{(2 (1 - 2^{-n}) / \log 2)^d n^{1 - d}}.
 #'
 #' @param n,d,depth Whole numbers; those of length 1 are repeated. `risk_centered_forest()` and
 #'   `kerf_overlap()` take a `depth` up to 32.
-#' @return A numeric vector; for `risk_centered_forest()`, a data frame of `bias`, `variance` and `risk`.
+#' @return A numeric vector; for `risk_centered_forest()`, a data frame of `bias`, `variance` and
+#'   `risk`.
 #' @examples
 #' prob_empty_cell(1024)
 #' prob_all_cells_empty(1024, d = 1:3)

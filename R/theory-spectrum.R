@@ -1,15 +1,15 @@
 #' The risk of ridge regression for any covariance
 #'
 #' An approximation whose relative error is of order 1 / n. With \eqn{e_j} the eigenvalues, let
-#' \eqn{k} solve \eqn{\lambda / k + \sum_j e_j / (e_j + k) / n = 1}, and let
-#' \eqn{q = \sum_j e_j^2 / (e_j + k)^2 / n}. Then the variance is \eqn{\sigma^2 q / (1 - q)}, and the
-#' bias is \eqn{k^2 \sum_j e_j \theta_j^2 / (e_j + k)^2 / (1 - q)}.
+#' \eqn{k} solve \eqn{\lambda / k + \sum_j e_j / (e_j + k) / n = 1}, and let \eqn{q = \sum_j e_j^2 /
+#' (e_j + k)^2 / n}. Then the variance is \eqn{\sigma^2 q / (1 - q)}, and the bias is \eqn{k^2
+#' \sum_j e_j \theta_j^2 / (e_j + k)^2 / (1 - q)}.
 #'
 #' @inheritParams risk_wishart
 #' @param n Numbers: the rows.
 #' @param eigenvalues One vector: the eigenvalues of the covariance. Or the covariance matrix.
-#' @param theta One vector: the true coefficients, in the eigenbasis if `eigenvalues` is a vector. By
-#'   default they are equal, with norm 1.
+#' @param theta One vector: the true coefficients, in the eigenbasis if `eigenvalues` is a vector.
+#'   By default they are equal, with norm 1.
 #' @param lambda Numbers: the ridge penalty.
 #' @return A data frame of `bias` (squared), `variance` and `risk`, with a row for each element of
 #'   `n`, `noise` and `lambda`.
@@ -65,7 +65,8 @@ effective_ridge <- function(e, n, lambda) {
 #' Effective ranks of a covariance
 #'
 #' The two ranks of Bartlett, Long, Lugosi and Tsigler, for the eigenvalues beyond the k largest:
-#' \eqn{r_k = \sum_{j > k} e_j / e_{k + 1}} and \eqn{R_k = (\sum_{j > k} e_j)^2 / \sum_{j > k} e_j^2}.
+#' \eqn{r_k = \sum_{j > k} e_j / e_{k + 1}} and \eqn{R_k = (\sum_{j > k} e_j)^2 / \sum_{j > k}
+#' e_j^2}.
 #'
 #' Let k* be the least k with \eqn{r_k \ge bn}. The variance of the minimum-norm interpolator is
 #' within constant factors of the noise times \eqn{k^* / n + n / R_{k^*}}{k* / n + n / R}. Those
@@ -74,8 +75,8 @@ effective_ridge <- function(e, n, lambda) {
 #' @inheritParams risk_spectrum
 #' @param n `NULL`, or numbers of rows.
 #' @param b A number: the constant in the definition of k*.
-#' @return A data frame of `k`, `r` and `R`, with a row for each k from 0. Given `n`, it has a row for
-#'   each n instead, at k* (`NA` if there is none), and adds `n` and the `variance_proxy`.
+#' @return A data frame of `k`, `r` and `R`, with a row for each k from 0. Given `n`, it has a row
+#'   for each n instead, at k* (`NA` if there is none), and adds `n` and the `variance_proxy`.
 #' @examples
 #' effective_ranks(c(rep(1, 5), rep(0.001, 1995)), n = 50)
 #' @export

@@ -36,15 +36,15 @@ times <- function(weight, value) ifelse(weight == 0, 0, weight * value)
 
 #' The exact risk of least squares on some of the features
 #'
-#' The weak-features model of Belkin, Hsu and Xu: the outcome is linear in independent standard normal
-#' features, of which only p are fitted, by minimum-norm least squares. The signal in the others is
-#' added to the bias, and acts as noise in [risk_wishart()].
+#' The weak-features model of Belkin, Hsu and Xu: the outcome is linear in independent standard
+#' normal features, of which only p are fitted, by minimum-norm least squares. The signal in the
+#' others is added to the bias, and acts as noise in [risk_wishart()].
 #'
 #' @inheritParams risk_wishart
 #' @param theta One vector: the true coefficients of all the features.
 #' @param features A string: whether the fit takes the `"first"` p features, or p `"random"` ones.
-#' @return A data frame of `bias` (squared), `variance` and `risk`, with a row for each element of `n`,
-#'   `p` and `noise`.
+#' @return A data frame of `bias` (squared), `variance` and `risk`, with a row for each element of
+#'   `n`, `p` and `noise`.
 #' @examples
 #' risk_weak_features(n = 20, p = c(5, 10, 30, 60), theta = 1 / (1:60), noise = 0.04)
 #' @export

@@ -9,8 +9,8 @@ add_spikes(fit, radius = NULL, threads = NULL)
 \arguments{
 \item{fit}{A fit with a numeric outcome, from any \verb{fit_*()} function.}
 
-\item{radius}{A number. By default half the median spacing of the points, times \eqn{n^{-1 / (2d)}}, so that the
-volume of all the cones vanishes as n grows.}
+\item{radius}{A number. By default half the median spacing of the points, times \eqn{n^{-1 /
+(2d)}}, so that the volume of all the cones vanishes as n grows.}
 
 \item{threads}{A whole number; see \link{interpolearn-package} for the default.}
 }
@@ -18,9 +18,10 @@ volume of all the cones vanishes as n grows.}
 A fit, for \code{predict()}, \code{autoplot()}, \code{summary()} and \code{\link[=smoother_weights]{smoother_weights()}}.
 }
 \description{
-Adds to the fit a narrow cone at each training point, just high enough to reach its outcome (the mean, where points
-coincide). A cone's radius is \code{radius}, or half the distance to the nearest other point if that is less. The cones
-take up almost no volume, so the risk hardly changes: this is the spiked-smooth interpolant.
+Adds to the fit a narrow cone at each training point, just high enough to reach its outcome (the
+mean, where points coincide). A cone's radius is \code{radius}, or half the distance to the nearest
+other point if that is less. The cones take up almost no volume, so the risk hardly changes: this
+is the spiked-smooth interpolant.
 }
 \examples{
 x <- runif(30)

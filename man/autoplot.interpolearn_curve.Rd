@@ -20,12 +20,12 @@
 
 \item{split}{\code{TRUE} or \code{FALSE}: whether to show the bias and the variance too.}
 
-\item{measure}{Strings: which of \code{"risk"}, \code{"error"}, \code{"train"}, \code{"norm"}, \code{"bias"} and \code{"variance"} to
-draw. Each gets a panel.}
+\item{measure}{Strings: which of \code{"risk"}, \code{"error"}, \code{"train"}, \code{"norm"}, \code{"bias"} and
+\code{"variance"} to draw. Each gets a panel.}
 
 \item{scale}{A string, for the vertical axis: \code{"linear"}, \code{"log"} or \code{"auto"}. So that both
-descents and the peak can be read, \code{"auto"} compresses the axis above about twice the null risk,
-and takes a log scale for a test loss that spans more than a factor of 20.}
+descents and the peak can be read, \code{"auto"} compresses the axis above about twice the null
+risk, and takes a log scale for a test loss that spans more than a factor of 20.}
 
 \item{...}{For \code{plot()}, the arguments of \code{autoplot()}.}
 }
@@ -39,9 +39,9 @@ no standard error, the point is hollow and shows the median, with the band from 
 ignoring the predictors.
 }
 \details{
-The numeric swept argument with the most values goes along the axis, or all of them if \code{over} was a
-data frame. The learner, or else the next argument, gives colours, and any others give facets. The
-legend says whether the theory is exact or asymptotic.
+The numeric swept argument with the most values goes along the axis, or all of them if \code{over} was
+a data frame. The learner, or else the next argument, gives colours, and any others give facets.
+The legend says whether the theory is exact or asymptotic.
 }
 \examples{
 curve <- risk_curve(problem_linear(n = 50, signal = 5), over = list(p = seq(5, 200, by = 5)))

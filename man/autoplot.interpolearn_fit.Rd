@@ -16,8 +16,8 @@
 \itemize{
 \item \code{"path"}: the training, leave-one-out and GCV errors along a path of penalties.
 \item \code{"surface"}: the fitted function over one or two numeric predictors, with the data.
-\item \code{"errors"}: the outcome against its leave-one-out (or out-of-bag) prediction, since the fitted
-values of an interpolating fit say nothing. For classes, the counts of each pair.
+\item \code{"errors"}: the outcome against its leave-one-out (or out-of-bag) prediction, since the
+fitted values of an interpolating fit say nothing. For classes, the counts of each pair.
 \item Others that an estimator's own page lists.
 }}
 

@@ -14,12 +14,13 @@ effective_ranks(eigenvalues, n = NULL, b = 1)
 \item{b}{A number: the constant in the definition of k*.}
 }
 \value{
-A data frame of \code{k}, \code{r} and \code{R}, with a row for each k from 0. Given \code{n}, it has a row for
-each n instead, at k* (\code{NA} if there is none), and adds \code{n} and the \code{variance_proxy}.
+A data frame of \code{k}, \code{r} and \code{R}, with a row for each k from 0. Given \code{n}, it has a row
+for each n instead, at k* (\code{NA} if there is none), and adds \code{n} and the \code{variance_proxy}.
 }
 \description{
 The two ranks of Bartlett, Long, Lugosi and Tsigler, for the eigenvalues beyond the k largest:
-\eqn{r_k = \sum_{j > k} e_j / e_{k + 1}} and \eqn{R_k = (\sum_{j > k} e_j)^2 / \sum_{j > k} e_j^2}.
+\eqn{r_k = \sum_{j > k} e_j / e_{k + 1}} and \eqn{R_k = (\sum_{j > k} e_j)^2 / \sum_{j > k}
+e_j^2}.
 }
 \details{
 Let k* be the least k with \eqn{r_k \ge bn}. The variance of the minimum-norm interpolator is

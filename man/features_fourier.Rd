@@ -17,18 +17,20 @@ features_network(
 feature_matrix(features, x, width = NULL, threads = NULL)
 }
 \arguments{
-\item{bandwidth}{A number, or \code{NULL} for the median distance between the training rows (of 2,000 of
-them, if there are more).}
+\item{bandwidth}{A number, or \code{NULL} for the median distance between the training rows (of 2,000
+of them, if there are more).}
 
-\item{activation}{\code{"relu"}, \code{"leaky_relu"}, \code{"erf"}, \code{"tanh"}, a vectorised function, or \code{"abs"}: here the
-purely non-linear \eqn{a(|t| - b)}, which has mean 0 and variance 1 for a standard normal t.}
+\item{activation}{\code{"relu"}, \code{"leaky_relu"}, \code{"erf"}, \code{"tanh"}, a vectorised function, or \code{"abs"}:
+here the purely non-linear \eqn{a(|t| - b)}, which has mean 0 and variance 1 for a standard
+normal t.}
 
-\item{weights}{A string: w is \code{"gaussian"}, with variance 1 / d in each of the d coordinates, or uniform on
-the unit \code{"sphere"}.}
+\item{weights}{A string: w is \code{"gaussian"}, with variance 1 / d in each of the d coordinates, or
+uniform on the unit \code{"sphere"}.}
 
 \item{slope}{A number: the slope of \code{"leaky_relu"} below zero.}
 
-\item{features}{Features, which are then drawn afresh; or a fit from \code{\link[=fit_features]{fit_features()}}, for its own.}
+\item{features}{Features, which are then drawn afresh; or a fit from \code{\link[=fit_features]{fit_features()}}, for its
+own.}
 
 \item{x}{A matrix, data frame or vector of rows.}
 
@@ -41,10 +43,11 @@ Features, for \code{\link[=fit_features]{fit_features()}}. \code{feature_matrix(
 }
 \description{
 \itemize{
-\item \code{features_fourier()}: \eqn{\sqrt{2 / D}\cos(w'x + b)}{sqrt(2 / D) cos(w'x + b)}, with w Gaussian of
-standard deviation \code{1 / bandwidth} and b uniform. Their inner products tend to \code{\link[=kernel_gaussian]{kernel_gaussian()}}.
-\item \code{features_network()}: \eqn{f(w'x) / \sqrt{D}}{f(w'x) / sqrt(D)}, a random first layer. Theirs tend to
-\code{\link[=kernel_nngp]{kernel_nngp()}} with one layer, \code{sigma_w = 1} and no bias.
+\item \code{features_fourier()}: \eqn{\sqrt{2 / D}\cos(w'x + b)}{sqrt(2 / D) cos(w'x + b)}, with w
+Gaussian of standard deviation \code{1 / bandwidth} and b uniform. Their inner products tend to
+\code{\link[=kernel_gaussian]{kernel_gaussian()}}.
+\item \code{features_network()}: \eqn{f(w'x) / \sqrt{D}}{f(w'x) / sqrt(D)}, a random first layer. Theirs
+tend to \code{\link[=kernel_nngp]{kernel_nngp()}} with one layer, \code{sigma_w = 1} and no bias.
 }
 }
 \details{

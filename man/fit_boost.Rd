@@ -44,18 +44,18 @@ data frame.}
 \item{threads}{A whole number; see \link{interpolearn-package} for the default.}
 }
 \value{
-A fit, for \link[=predict.interpolearn_fit]{predict()}, the methods listed in \code{\link[=fit_linear]{fit_linear()}}, and
-\code{\link[=variable_importance]{variable_importance()}}.
+A fit, for \link[=predict.interpolearn_fit]{predict()}, the methods listed in \code{\link[=fit_linear]{fit_linear()}},
+and \code{\link[=variable_importance]{variable_importance()}}.
 }
 \description{
-Each round fits a best-first tree to the residuals, and adds \code{shrinkage} times it. There is one model for
-each output or class. The training error falls to zero only in the limit of many rounds. The defaults are
-those of the double-descent experiment of Belkin, Hsu, Ma and Mandal.
+Each round fits a best-first tree to the residuals, and adds \code{shrinkage} times it. There is one
+model for each output or class. The training error falls to zero only in the limit of many
+rounds. The defaults are those of the double-descent experiment of Belkin, Hsu, Ma and Mandal.
 }
 \details{
-\code{predict()} and the other methods take \verb{rounds =} and \verb{ensembles =}, and give exactly the model that
-smaller values would have made. Each output has \code{\link[=smoother_weights]{smoother_weights()}} of its own, so with several, say
-which as \verb{output =}; \code{\link[=effective_parameters]{effective_parameters()}} averages over them.
+\code{predict()} and the other methods take \verb{rounds =} and \verb{ensembles =}, and give exactly the model
+that smaller values would have made. Each output has \code{\link[=smoother_weights]{smoother_weights()}} of its own, so with
+several, say which as \verb{output =}; \code{\link[=effective_parameters]{effective_parameters()}} averages over them.
 }
 \examples{
 fit <- fit_boost(mpg ~ ., mtcars, rounds = 50)

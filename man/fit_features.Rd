@@ -22,8 +22,8 @@ fit_features(
 \item{y}{The outcome: a numeric vector or matrix, or a factor. After a formula or recipe, the
 data frame.}
 
-\item{width}{A whole number of features; a vector of them, with a single \code{lambda}, for a fit that stands at
-the largest; or \code{Inf}, for the limit from \code{\link[=fit_kernel]{fit_kernel()}}.}
+\item{width}{A whole number of features; a vector of them, with a single \code{lambda}, for a fit that
+stands at the largest; or \code{Inf}, for the limit from \code{\link[=fit_kernel]{fit_kernel()}}.}
 
 \item{features}{\code{\link[=features_fourier]{features_fourier()}} or \code{\link[=features_network]{features_network()}}.}
 
@@ -41,17 +41,17 @@ fit.}
 A fit, with the methods listed in \code{\link[=fit_linear]{fit_linear()}}.
 }
 \description{
-\code{\link[=fit_linear]{fit_linear()}} on \code{width} random features of the predictors. As the width grows the fit tends to that of
-\code{\link[=fit_kernel]{fit_kernel()}}, and the norm of its coefficients to the RKHS norm.
+\code{\link[=fit_linear]{fit_linear()}} on \code{width} random features of the predictors. As the width grows the fit tends to
+that of \code{\link[=fit_kernel]{fit_kernel()}}, and the norm of its coefficients to the RKHS norm.
 }
 \details{
-Widths are nested: a narrower fit uses the first features of a wider one. Several widths are fitted in one
-pass, and the methods take \verb{width =} as well as \verb{lambda =}. A \code{\link[=risk_curve]{risk_curve()}} over \code{width} uses that, and draws
-the kernel limit if there are at most 5,000 rows.
+Widths are nested: a narrower fit uses the first features of a wider one. Several widths are
+fitted in one pass, and the methods take \verb{width =} as well as \verb{lambda =}. A \code{\link[=risk_curve]{risk_curve()}} over
+\code{width} uses that, and draws the kernel limit if there are at most 5,000 rows.
 
-The feature matrix is never held whole if it is large and far from square. A very wide fit needs memory for a
-few n x n matrices, and a very tall one for a few \code{width} x \code{width} ones; but leave-one-out on a tall fit, and
-\code{\link[=smoother_weights]{smoother_weights()}}, do hold it.
+The feature matrix is never held whole if it is large and far from square. A very wide fit needs
+memory for a few n x n matrices, and a very tall one for a few \code{width} x \code{width} ones; but
+leave-one-out on a tall fit, and \code{\link[=smoother_weights]{smoother_weights()}}, do hold it.
 }
 \examples{
 fit <- fit_features(mpg ~ scale(wt) + scale(hp), mtcars, width = c(5, 200), features_network())

@@ -34,12 +34,12 @@ data frame.}
 
 \item{trees}{A whole number, or \code{Inf}.}
 
-\item{aggregate}{A string: how the leaves that hold a query are averaged. \code{"nonempty"} passes over the
-empty ones (the wiser CRF, and AdaCRF), \code{"all"} counts them as \code{empty} (the CRF), and \code{"kernel"}
-weighs each by its number of rows (KeRF).}
+\item{aggregate}{A string: how the leaves that hold a query are averaged. \code{"nonempty"} passes
+over the empty ones (the wiser CRF, and AdaCRF), \code{"all"} counts them as \code{empty} (the CRF), and
+\code{"kernel"} weighs each by its number of rows (KeRF).}
 
-\item{mtry}{A whole number, for \code{"cart"}. By default a third of the features for numbers, and their
-square root for classes.}
+\item{mtry}{A whole number, for \code{"cart"}. By default a third of the features for numbers, and
+their square root for classes.}
 
 \item{depth}{A whole number: the most cuts above a leaf. There is no limit by default, except for
 \code{"centered"}, where it is \code{floor(log2(n))} and at most 128.}
@@ -50,9 +50,9 @@ square root for classes.}
 
 \item{bootstrap}{\code{TRUE} or \code{FALSE}: whether each tree draws its rows with replacement.}
 
-\item{domain}{The box that the midpoint rules halve, and in which volumes are measured: two numbers,
-or a matrix with two rows and a column for each feature. By default the range of the training data.
-Queries outside it are moved to its edge.}
+\item{domain}{The box that the midpoint rules halve, and in which volumes are measured: two
+numbers, or a matrix with two rows and a column for each feature. By default the range of the
+training data. Queries outside it are moved to its edge.}
 
 \item{empty}{\code{"mean"} or a number: what is predicted in place of an empty leaf.}
 
@@ -66,8 +66,8 @@ Queries outside it are moved to its edge.}
 }
 \value{
 A fit, for \link[=predict.interpolearn_fit]{predict()} (with \code{type = "prob"} for classes), the
-methods listed in \code{\link[=fit_linear]{fit_linear()}}, \code{\link[=out_of_bag]{out_of_bag()}}, \code{\link[=variable_importance]{variable_importance()}}, \code{\link[=tree_predictions]{tree_predictions()}} and
-\code{\link[=interpolation_volume]{interpolation_volume()}}.
+methods listed in \code{\link[=fit_linear]{fit_linear()}}, \code{\link[=out_of_bag]{out_of_bag()}}, \code{\link[=variable_importance]{variable_importance()}}, \code{\link[=tree_predictions]{tree_predictions()}}
+and \code{\link[=interpolation_volume]{interpolation_volume()}}.
 }
 \description{
 Breiman's forest, and the forests of the theory, on one tree builder. By default there is no
@@ -76,38 +76,40 @@ bootstrap and leaves hold one row, so the forest passes through every training p
 \section{Split rules}{
 
 \itemize{
-\item \code{"cart"}: the exact cut that most lowers the squared error (for classes, the Gini impurity), among
-\code{mtry} features drawn from those that vary in the node. A node whose outcomes agree is a leaf.
+\item \code{"cart"}: the exact cut that most lowers the squared error (for classes, the Gini impurity),
+among \code{mtry} features drawn from those that vary in the node. A node whose outcomes agree is a
+leaf.
 \item \code{"median"}: a cut at the median of a random feature that varies, until the rows coincide.
 \item \code{"centered"}: a cut through the middle of the cell along a random feature, \code{depth} times over,
 whatever the data. Some leaves are empty.
-\item \code{"adaptive"}: the same, along a feature that separates the rows if there is one, until each leaf
-has at most one distinct row.
+\item \code{"adaptive"}: the same, along a feature that separates the rows if there is one, until each
+leaf has at most one distinct row.
 }
 
-A factor is one variable. Its levels are ordered once, by their mean outcome (for several outputs or
-classes, along the first principal component of those means).
+A factor is one variable. Its levels are ordered once, by their mean outcome (for several outputs
+or classes, along the first principal component of those means).
 }
 
 \section{The infinite forest}{
 
-\code{trees = Inf} gives the exact mean over all the trees of any rule but \code{"cart"}, by enumerating the
-leaves that can hold a query. It is refused if they number more than about a million (centered), 200,000
-(adaptive) or two million (median). The centered forest with \code{aggregate = "kernel"} has no limit.
+\code{trees = Inf} gives the exact mean over all the trees of any rule but \code{"cart"}, by enumerating
+the leaves that can hold a query. It is refused if they number more than about a million
+(centered), 200,000 (adaptive) or two million (median). The centered forest with \code{aggregate = "kernel"} has no limit.
 }
 
 \section{Paths and plots}{
 
-\code{predict()} and the other methods take \verb{trees =} and, for \code{"cart"}, \verb{max_leaves =}, and give exactly
-the forest that smaller values would have grown. \code{autoplot()} also has the types \code{"importance"} and,
-with two predictors, \code{"partition"} (of the tree \verb{tree =}) and \code{"zone"} (see \code{\link[=interpolation_volume]{interpolation_volume()}}).
+\code{predict()} and the other methods take \verb{trees =} and, for \code{"cart"}, \verb{max_leaves =}, and give
+exactly the forest that smaller values would have grown. \code{autoplot()} also has the types
+\code{"importance"} and, with two predictors, \code{"partition"} (of the tree \verb{tree =}) and \code{"zone"} (see
+\code{\link[=interpolation_volume]{interpolation_volume()}}).
 }
 
 \section{Beside ranger}{
 
 \code{trees} is its \code{num.trees}, and \code{min_leaf_size} its \code{min.bucket}. Its defaults for regression are
-\code{bootstrap = TRUE} and \code{mtry = floor(sqrt(d))}, and it leaves a node of five rows whole. Here case
-weights enter the sums of squares and the leaf means; there they change the sampling.
+\code{bootstrap = TRUE} and \code{mtry = floor(sqrt(d))}, and it leaves a node of five rows whole. Here
+case weights enter the sums of squares and the leaf means; there they change the sampling.
 }
 
 \examples{

@@ -52,8 +52,8 @@ fit_gp(
 
 \item{amplitude}{A number above 0, or \code{"ml"}. By default \code{"ml"} if \code{noise} is, and otherwise 1.}
 
-\item{bandwidth}{A number, \code{"ml"}, or \code{NULL} to keep the kernel's own. If the kernel has none and \code{noise} is
-\code{"ml"}, it is fitted too.}
+\item{bandwidth}{A number, \code{"ml"}, or \code{NULL} to keep the kernel's own. If the kernel has none and
+\code{noise} is \code{"ml"}, it is fitted too.}
 
 \item{...}{\code{data}, the data frame of a formula or recipe.}
 
@@ -76,18 +76,18 @@ fit_gp(
 \item{prior}{\code{TRUE} to draw from the prior, which has mean zero.}
 }
 \value{
-A fit, with the methods of \code{\link[=fit_kernel]{fit_kernel()}} and \code{logLik()}; \verb{$noise} and \verb{$amplitude} hold the values
-used. An interval is a data frame of \code{mean}, \code{sd}, \code{lower} and \code{upper}. \code{simulate()} gives a matrix with a
-column for each draw.
+A fit, with the methods of \code{\link[=fit_kernel]{fit_kernel()}} and \code{logLik()}; \verb{$noise} and \verb{$amplitude} hold
+the values used. An interval is a data frame of \code{mean}, \code{sd}, \code{lower} and \code{upper}. \code{simulate()}
+gives a matrix with a column for each draw.
 }
 \description{
-The prior has covariance \code{amplitude} times the kernel, and each outcome has independent noise of variance
-\code{noise}. The posterior mean is that of \code{\link[=fit_kernel]{fit_kernel()}} with \code{n * lambda = noise / amplitude}. An intercept has
-a flat prior, and its uncertainty is part of the posterior.
+The prior has covariance \code{amplitude} times the kernel, and each outcome has independent noise of
+variance \code{noise}. The posterior mean is that of \code{\link[=fit_kernel]{fit_kernel()}} with \code{n * lambda = noise / amplitude}. An intercept has a flat prior, and its uncertainty is part of the posterior.
 }
 \details{
-Settings given as \code{"ml"} maximise the marginal likelihood; with an intercept, that of the contrasts of the
-outcome (REML). For that likelihood, eigenvalues of the kernel matrix below its rounding count as equal to it.
+Settings given as \code{"ml"} maximise the marginal likelihood; with an intercept, that of the
+contrasts of the outcome (REML). For that likelihood, eigenvalues of the kernel matrix below its
+rounding count as equal to it.
 }
 \examples{
 x <- runif(25)

@@ -38,22 +38,23 @@ leave-one-out, between 1/64 and 16 times the median distance.}
 \item{threads}{A whole number; see \link{interpolearn-package} for the default.}
 }
 \value{
-A fit, with the methods listed in \code{\link[=fit_linear]{fit_linear()}}. \code{coef()} gives the intercept and then \eqn{a};
-the \code{norm} of its summary is the RKHS norm. \verb{$kernel} is the kernel, with the bandwidth that was used.
+A fit, with the methods listed in \code{\link[=fit_linear]{fit_linear()}}. \code{coef()} gives the intercept and then
+\eqn{a}; the \code{norm} of its summary is the RKHS norm. \verb{$kernel} is the kernel, with the
+bandwidth that was used.
 }
 \description{
-With \code{lambda = 0}, the function of least norm in the kernel's Hilbert space that passes through the
-data: \eqn{f(z) = b_0 + \sum_i a_i k(z, x_i)}, with \eqn{(K + n\lambda I) a = y - b_0}. Paths, leave-one-out
-and classes are as in \code{\link[=fit_linear]{fit_linear()}}. scikit-learn's \code{alpha} is \code{n * lambda}.
+With \code{lambda = 0}, the function of least norm in the kernel's Hilbert space that passes through
+the data: \eqn{f(z) = b_0 + \sum_i a_i k(z, x_i)}, with \eqn{(K + n\lambda I) a = y - b_0}.
+Paths, leave-one-out and classes are as in \code{\link[=fit_linear]{fit_linear()}}. scikit-learn's \code{alpha} is \code{n * lambda}.
 }
 \details{
-A kernel matrix is often singular to within rounding. The fit is then the least-squares solution of least
-norm on its numerical rank, which \code{summary()} reports; no ridge is added. Such a fit reproduces a smooth
-outcome accurately, but cannot interpolate noise. The Laplace kernel is much better conditioned than the
-Gaussian.
+A kernel matrix is often singular to within rounding. The fit is then the least-squares solution
+of least norm on its numerical rank, which \code{summary()} reports; no ridge is added. Such a fit
+reproduces a smooth outcome accurately, but cannot interpolate noise. The Laplace kernel is much
+better conditioned than the Gaussian.
 
-Fitting takes time \eqn{n^3} and memory \eqn{n^2}. Prediction goes tile by tile. For more rows than that
-allows, see \code{\link[=fit_features]{fit_features()}}.
+Fitting takes time \eqn{n^3} and memory \eqn{n^2}. Prediction goes tile by tile. For more rows
+than that allows, see \code{\link[=fit_features]{fit_features()}}.
 }
 \examples{
 x <- seq(0, 1, length.out = 30)

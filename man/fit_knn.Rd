@@ -24,11 +24,11 @@ neighbours(fit, newdata = NULL, k = fit$k, threads = NULL)
 \item{y}{The outcome: a numeric vector or matrix, or a factor. After a formula or recipe, the
 data frame.}
 
-\item{k}{A whole number; or several, of which leave-one-out chooses the best; or \code{"loo"}, for all up to
-\code{2 * sqrt(n)}, but at least 50 and at most 200.}
+\item{k}{A whole number; or several, of which leave-one-out chooses the best; or \code{"loo"}, for all
+up to \code{2 * sqrt(n)}, but at least 50 and at most 200.}
 
-\item{weights}{A string: \code{"uniform"}, or \code{"singular"} for weights that fall as a power of the distance. Those
-are infinite at a training point, so that the fit interpolates at any \code{k}.}
+\item{weights}{A string: \code{"uniform"}, or \code{"singular"} for weights that fall as a power of the
+distance. Those are infinite at a training point, so that the fit interpolates at any \code{k}.}
 
 \item{exponent}{A number above 0: that power. By default d / 4, for d predictors.}
 
@@ -38,21 +38,23 @@ are infinite at a training point, so that the fit interpolates at any \code{k}.}
 
 \item{fit}{A fit from \code{fit_knn()}.}
 
-\item{newdata}{Rows whose neighbours to find; \code{NULL} stands for the training rows, each of which finds itself.}
+\item{newdata}{Rows whose neighbours to find; \code{NULL} stands for the training rows, each of which
+finds itself.}
 }
 \value{
-A fit, with the methods listed in \code{\link[=fit_linear]{fit_linear()}} and \code{type = "prob"} for classes. \verb{$k} is its k, and
-\verb{$path} has the leave-one-out error of each that was tried. \code{neighbours()} gives a list of two matrices,
-\code{index} and \code{distance}, with a row for each query; tied rows come in their training order.
+A fit, with the methods listed in \code{\link[=fit_linear]{fit_linear()}} and \code{type = "prob"} for classes. \verb{$k} is
+its k, and \verb{$path} has the leave-one-out error of each that was tried. \code{neighbours()} gives a
+list of two matrices, \code{index} and \code{distance}, with a row for each query; tied rows come in
+their training order.
 }
 \description{
-The mean outcome of the \code{k} training rows nearest to a query, in Euclidean distance; for classes, their shares.
-Rows tied at the k-th distance share the weight that is left, so the order of the rows never matters.
+The mean outcome of the \code{k} training rows nearest to a query, in Euclidean distance; for classes,
+their shares. Rows tied at the k-th distance share the weight that is left, so the order of the
+rows never matters.
 }
 \details{
-The search is exact. It takes a k-d tree where a trial shows that one pays, and otherwise measures all pairs;
-duplicated rows cost nothing. \code{predict()} and the other methods take any \verb{k =}, and several come from one search.
-Predictors are not rescaled.
+The search is exact. It takes a k-d tree where a trial shows that one pays, and otherwise
+measures all pairs; duplicated rows cost nothing. \code{predict()} and the other methods take any \verb{k =}, and several come from one search. Predictors are not rescaled.
 }
 \examples{
 fit <- fit_knn(Species ~ ., iris, k = "loo")

@@ -23,9 +23,9 @@ data frame.}
 
 \item{window}{A window, such as \code{\link[=window_singular]{window_singular()}}.}
 
-\item{bandwidth}{A number; or several, of which leave-one-out chooses the best; or \code{NULL} or \code{"loo"}, to search
-upward from the spacing of the points. With more than 2,000 rows, that many are left out in turn. Hilbert's
-window has none.}
+\item{bandwidth}{A number; or several, of which leave-one-out chooses the best; or \code{NULL} or
+\code{"loo"}, to search upward from the spacing of the points. With more than 2,000 rows, that many
+are left out in turn. Hilbert's window has none.}
 
 \item{empty}{\code{"mean"} or a number: what is predicted where the window holds no point.}
 
@@ -34,16 +34,18 @@ window has none.}
 \item{threads}{A whole number; see \link{interpolearn-package} for the default.}
 }
 \value{
-A fit, with the methods listed in \code{\link[=fit_linear]{fit_linear()}} and \code{type = "prob"} for classes. \verb{$bandwidth} is its
-bandwidth, and \verb{$path} has the leave-one-out error of each that was tried.
+A fit, with the methods listed in \code{\link[=fit_linear]{fit_linear()}} and \code{type = "prob"} for classes.
+\verb{$bandwidth} is its bandwidth, and \verb{$path} has the leave-one-out error of each that was tried.
 }
 \description{
-The mean of the training outcomes, weighted by a window round the query. A singular window is infinite at a
-training point, and there the prediction is exactly that point's outcome (the mean, if several coincide). No
-epsilon is added, and weights are taken relative to the nearest point's, so nothing overflows in high dimension.
+The mean of the training outcomes, weighted by a window round the query. A singular window is
+infinite at a training point, and there the prediction is exactly that point's outcome (the mean,
+if several coincide). No epsilon is added, and weights are taken relative to the nearest point's,
+so nothing overflows in high dimension.
 }
 \details{
-A window with an edge costs only the points inside it. \code{predict()} and the other methods take any \verb{bandwidth =}.
+A window with an edge costs only the points inside it. \code{predict()} and the other methods take any
+\verb{bandwidth =}.
 }
 \examples{
 x <- runif(40)

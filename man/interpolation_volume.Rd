@@ -9,8 +9,8 @@ interpolation_volume(fit, trees = NULL, ..., threads = NULL)
 \arguments{
 \item{fit}{A fit from \code{\link[=fit_forest]{fit_forest()}}.}
 
-\item{trees}{A whole number of the fit's trees; or \code{Inf}, for all the trees that its rule could grow. For
-\code{"cart"} that is known if \code{mtry} is 1, the trees are full and nothing is tied.}
+\item{trees}{A whole number of the fit's trees; or \code{Inf}, for all the trees that its rule could
+grow. For \code{"cart"} that is known if \code{mtry} is 1, the trees are full and nothing is tied.}
 
 \item{...}{A place on the fit's path, such as \verb{lambda =}: see the estimator's page.}
 
@@ -21,8 +21,8 @@ A number from 0 to 1.
 }
 \description{
 The share of the \code{domain} where exactly one training point lies in the query's leaf in every tree
-(Boyer, Definition 2.7). That zone is a union of boxes, one round each such point, so the volume is
-exact. There the forest repeats that point's noise.
+(Boyer, Definition 2.7). That zone is a union of boxes, one round each such point, so the volume
+is exact. There the forest repeats that point's noise.
 }
 \examples{
 data <- simulate(problem_regression(n = 20, d = 2))

@@ -32,15 +32,15 @@ kernel_matrix(kernel, x, z = x, threads = NULL)
 
 \item{offset, scale}{Numbers of at least 0.}
 
-\item{bandwidth}{A number, or \code{NULL} for the median distance between the training rows (of 2,000 of
-them, if there are more).}
+\item{bandwidth}{A number, or \code{NULL} for the median distance between the training rows (of 2,000
+of them, if there are more).}
 
 \item{nu}{A number above 0: the smoothness. 1/2, 3/2 and 5/2 are the fast ones.}
 
 \item{depth}{A whole number up to 128, or \code{NULL} for \code{floor(log2(n))}.}
 
-\item{domain}{As in \code{\link[=fit_forest]{fit_forest()}}. By default the unit cube if the training rows lie in it, and their
-range otherwise.}
+\item{domain}{As in \code{\link[=fit_forest]{fit_forest()}}. By default the unit cube if the training rows lie in it, and
+their range otherwise.}
 
 \item{kernel}{A kernel.}
 
@@ -70,8 +70,8 @@ With r the Euclidean distance between two rows, and l the \code{bandwidth}:
 For the Gaussian kernel, kernlab's \code{sigma} and scikit-learn's \code{gamma} are \eqn{1 / (2 l^2)}.
 
 Kernels can be added, and multiplied by each other or by a positive number. Wherever a kernel is
-wanted, a function of two matrices that gives the matrix of their kernel values serves too; so does,
-more slowly, a function of two rows. For networks, see \code{\link[=kernel_ntk]{kernel_ntk()}}.
+wanted, a function of two matrices that gives the matrix of their kernel values serves too; so
+does, more slowly, a function of two rows. For networks, see \code{\link[=kernel_ntk]{kernel_ntk()}}.
 }
 \examples{
 kernel_matrix(kernel_gaussian(1), 0:2)

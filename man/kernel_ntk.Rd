@@ -34,19 +34,18 @@ kernel_nngp(
 A kernel, for \code{\link[=kernel_matrix]{kernel_matrix()}}, \code{\link[=fit_kernel]{fit_kernel()}} and the rest.
 }
 \description{
-For a fully connected network in the NTK parametrisation. At initialisation its
-output is a Gaussian process, whose covariance K is \code{kernel_nngp()}. Under gradient flow it moves as
-kernel regression on \eqn{\Theta}, which is \code{kernel_ntk()}. Both start from
-\eqn{\sigma_w^2 x'z / d + \sigma_b^2}, and each hidden layer makes
-\deqn{K \leftarrow \sigma_w^2 E f(u) f(v) + \sigma_b^2, \quad
-  \Theta \leftarrow K + \sigma_w^2 E f'(u) f'(v)\, \Theta,}{
-  K <- sigma_w^2 E f(u) f(v) + sigma_b^2 and Theta <- K + sigma_w^2 E f'(u) f'(v) Theta,}
-where (u, v) is Gaussian with the covariance K of the layer before.
+For a fully connected network in the NTK parametrisation. At initialisation its output is a
+Gaussian process, whose covariance K is \code{kernel_nngp()}. Under gradient flow it moves as kernel
+regression on \eqn{\Theta}, which is \code{kernel_ntk()}. Both start from \eqn{\sigma_w^2 x'z / d +
+\sigma_b^2}, and each hidden layer makes \deqn{K \leftarrow \sigma_w^2 E f(u) f(v) + \sigma_b^2,
+\quad \Theta \leftarrow K + \sigma_w^2 E f'(u) f'(v)\, \Theta,}{ K <- sigma_w^2 E f(u) f(v) +
+sigma_b^2 and Theta <- K + sigma_w^2 E f'(u) f'(v) Theta,} where (u, v) is Gaussian with the
+covariance K of the layer before.
 }
 \details{
-The expectations have closed forms, except for \code{"tanh"} and your own function. Those go by quadrature
-and a Hermite series: to about eight digits for a smooth function on inputs of order 1, and to about
-two for one with a kink, or on inputs so large that it looks like a step.
+The expectations have closed forms, except for \code{"tanh"} and your own function. Those go by
+quadrature and a Hermite series: to about eight digits for a smooth function on inputs of order
+1, and to about two for one with a kink, or on inputs so large that it looks like a step.
 }
 \examples{
 kernel_matrix(kernel_ntk(depth = 2), rbind(c(1, 0, 0), c(0.6, 0.8, 0)))

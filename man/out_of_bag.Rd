@@ -21,8 +21,8 @@ estimator has them.}
 \item{threads}{A whole number; see \link{interpolearn-package} for the default.}
 }
 \value{
-\code{out_of_bag()} gives predictions, as \code{predict()} does. \code{out_of_bag_error()} gives their mean
-squared error, or for classes their error rate.
+\code{out_of_bag()} gives predictions, as \code{predict()} does. \code{out_of_bag_error()} gives their
+mean squared error, or for classes their error rate.
 }
 \description{
 Each training row is predicted by the trees that did not draw it, so the forest needs

@@ -26,7 +26,8 @@ volume_adaptive_bound(n, d)
 \code{kerf_overlap()} take a \code{depth} up to 32.}
 }
 \value{
-A numeric vector; for \code{risk_centered_forest()}, a data frame of \code{bias}, \code{variance} and \code{risk}.
+A numeric vector; for \code{risk_centered_forest()}, a data frame of \code{bias}, \code{variance} and
+\code{risk}.
 }
 \description{
 All are for n points uniform on the unit cube of dimension d, and trees of depth k.
@@ -34,17 +35,17 @@ All are for n points uniform on the unit cube of dimension d, and trees of depth
 \details{
 \itemize{
 \item \code{prob_empty_cell()}: that a query's leaf in one centered tree is empty, \eqn{(1 - 2^{-k})^n}.
-\item \code{prob_all_cells_empty()}: that it is empty in every centered tree. It is \eqn{(1 - u)^n}, where u is
-the chance of at most d - 1 heads in k + d - 1 tosses. For the constant 1 and no noise, this is the
-risk of the infinite forest that passes over empty leaves.
-\item \code{risk_centered_forest()}: the risk of the infinite forest whose empty leaves predict 0, for the same
-target. Its squared bias is the square of \code{prob_empty_cell()}.
-\item \code{kerf_overlap()}: the mean volume that two independent leaves of a query share, over that of one. The
-variance of KeRF is roughly the noise times \eqn{2^k / n} times this.
-\item \code{volume_breiman()}: the mean \code{\link[=interpolation_volume]{interpolation_volume()}} of the infinite median forest, and of Breiman's
-with \code{mtry = 1}: \eqn{n^{1 - d}}.
-\item \code{volume_adaptive_bound()}: the bound on that mean for the adaptive centered forest, for n and d of at
-least 2: \eqn{(2 (1 - 2^{-n}) / \log 2)^d n^{1 - d}}.
+\item \code{prob_all_cells_empty()}: that it is empty in every centered tree. It is \eqn{(1 - u)^n}, where
+u is the chance of at most d - 1 heads in k + d - 1 tosses. For the constant 1 and no noise,
+this is the risk of the infinite forest that passes over empty leaves.
+\item \code{risk_centered_forest()}: the risk of the infinite forest whose empty leaves predict 0, for the
+same target. Its squared bias is the square of \code{prob_empty_cell()}.
+\item \code{kerf_overlap()}: the mean volume that two independent leaves of a query share, over that of
+one. The variance of KeRF is roughly the noise times \eqn{2^k / n} times this.
+\item \code{volume_breiman()}: the mean \code{\link[=interpolation_volume]{interpolation_volume()}} of the infinite median forest, and of
+Breiman's with \code{mtry = 1}: \eqn{n^{1 - d}}.
+\item \code{volume_adaptive_bound()}: the bound on that mean for the adaptive centered forest, for n and d
+of at least 2: \eqn{(2 (1 - 2^{-n}) / \log 2)^d n^{1 - d}}.
 }
 }
 \examples{

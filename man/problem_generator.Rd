@@ -7,9 +7,10 @@
 problem_generator(generate, n = NULL, ...)
 }
 \arguments{
-\item{generate}{A function whose first argument is a number of independent rows. It returns a list
-of \code{x} (a matrix, data frame or vector), \code{y}, and perhaps the \code{mean} of y given x (for classes, a
-matrix of probabilities). With \code{mean} the risk is the excess risk; without, the test loss.}
+\item{generate}{A function whose first argument is a number of independent rows. It returns a
+list of \code{x} (a matrix, data frame or vector), \code{y}, and perhaps the \code{mean} of y given x (for
+classes, a matrix of probabilities). With \code{mean} the risk is the excess risk; without, the test
+loss.}
 
 \item{n}{A whole number of training rows. Leave it out if \code{\link[=risk_curve]{risk_curve()}} sweeps it.}
 

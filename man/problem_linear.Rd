@@ -17,20 +17,20 @@ problem_linear(
 )
 }
 \arguments{
-\item{n, p}{Whole numbers: the rows and the predictors. Leave out one that \code{\link[=risk_curve]{risk_curve()}} sweeps. By
-default \code{p} is the size of \code{theta} or \code{covariance}.}
+\item{n, p}{Whole numbers: the rows and the predictors. Leave out one that \code{\link[=risk_curve]{risk_curve()}} sweeps.
+By default \code{p} is the size of \code{theta} or \code{covariance}.}
 
-\item{signal}{A number: the squared norm of \code{theta}, at every \code{p}. A given \code{theta} is rescaled only
-if this is given too.}
+\item{signal}{A number: the squared norm of \code{theta}, at every \code{p}. A given \code{theta} is rescaled
+only if this is given too.}
 
 \item{noise}{A number: the variance of the noise.}
 
 \item{design}{A string: \code{"gaussian"}; \code{"rademacher"}, for entries of -1 and 1; or \code{"t"}, for
 Student's heavy tails, scaled to variance 1.}
 
-\item{covariance}{\code{NULL} for the identity, a vector of variances (the eigenvalues), a matrix, or a
-function of p that gives either, such as \code{\link[=covariance_spiked]{covariance_spiked()}}. A smaller \code{p} takes the leading
-part.}
+\item{covariance}{\code{NULL} for the identity, a vector of variances (the eigenvalues), a matrix, or
+a function of p that gives either, such as \code{\link[=covariance_spiked]{covariance_spiked()}}. A smaller \code{p} takes the
+leading part.}
 
 \item{theta}{\code{NULL} for equal coefficients, a vector, or a function of p that gives one. With a
 smaller \code{p}, the remaining features exist but are not observed.}

@@ -25,8 +25,8 @@ problem_classification(n = NULL, d = 1, prob = rowMeans, design = "uniform")
 \item{design}{A string: \code{"uniform"} on the unit cube, standard \code{"gaussian"}, or uniform on the
 \code{"sphere"} of radius \code{sqrt(d)}.}
 
-\item{prob}{The probability of class \code{"1"} against class \code{"0"}: a function like \code{f}, or one number.
-For more classes, a function that gives a matrix with a column for each.}
+\item{prob}{The probability of class \code{"1"} against class \code{"0"}: a function like \code{f}, or one
+number. For more classes, a function that gives a matrix with a column for each.}
 }
 \value{
 A problem, for \code{\link[=risk_curve]{risk_curve()}} and \link[=simulate.interpolearn_problem]{simulate()}.

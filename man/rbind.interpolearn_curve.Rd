@@ -7,13 +7,14 @@
 \method{rbind}{interpolearn_curve}(..., deparse.level = 1)
 }
 \arguments{
-\item{...}{Curves from \code{\link[=risk_curve]{risk_curve()}}. Their names, if any, label them; otherwise the learners' do.}
+\item{...}{Curves from \code{\link[=risk_curve]{risk_curve()}}. Their names, if any, label them. Otherwise their
+learners give the labels.}
 
 \item{deparse.level}{Not used.}
 }
 \value{
-A curve whose first column is \code{learner}. A column that only some curves have is \code{NA} in the
-others.
+A curve whose first column is \code{learner}. A column that only some curves have is \code{NA} in
+the others.
 }
 \description{
 Combine curves into one plot

@@ -31,8 +31,8 @@ with variance 1 and enough moments. With \eqn{k} the positive root of
   (signal k^2 + noise gamma) / ((1 + k)^2 - gamma).}
 }
 \details{
-If the predictors explain only a share of the signal, the rest is added to the bias, and also acts
-as noise, which adds to the variance (Boyer, Theorem 1.6).
+If the predictors explain only a share of the signal, the rest is added to the bias, and also
+acts as noise, which adds to the variance (Boyer, Theorem 1.6).
 }
 \examples{
 risk_asymptotic(gamma = c(0.5, 1, 2), signal = 5)

@@ -22,24 +22,24 @@ risk_curve(
 
 \item{learner}{A function.}
 
-\item{over}{A named list of values for arguments of the problem or the learner, which are crossed;
-or a data frame of settings, taken in order. A name that both have is the problem's. Put values
-that are not single numbers or strings in a list, whose names label them.}
+\item{over}{A named list of values for arguments of the problem or the learner, which are
+crossed; or a data frame of settings, taken in order. A name that both have is the problem's.
+Put values that are not single numbers or strings in a list, whose names label them.}
 
 \item{...}{The learner's fixed arguments.}
 
 \item{reps}{A whole number of replicates.}
 
 \item{sampler}{A string. \code{"design"} draws the data. \code{"bidiagonal"}, for \code{\link[=fit_linear]{fit_linear()}} on an
-isotropic Gaussian problem, draws the exact risk from its law without making a design, in time and
-memory proportional to \code{min(n, p)}.}
+isotropic Gaussian problem, draws the exact risk from its law without making a design, in time
+and memory proportional to \code{min(n, p)}.}
 
 \item{checkpoint}{\code{NULL}, or the path of a folder.}
 
 \item{test_size}{A whole number of test rows, for a simulated problem.}
 
-\item{threads}{A whole number; see \link{interpolearn-package} for the default. The workers of a future
-plan use one each, unless it is given.}
+\item{threads}{A whole number; see \link{interpolearn-package} for the default. The workers of a
+future plan use one each, unless it is given.}
 }
 \value{
 A data frame with a row for each setting: the swept columns, then
@@ -64,9 +64,8 @@ Draws \code{reps} data sets from a problem, and measures the learner on each at 
 \section{Learners}{
 
 A learner is any function of \verb{(x, y, ...)}. It returns something with a \code{predict()} method, or a
-function of new rows. For classes it may predict labels, a matrix of scores, or the probability of
-the second of two classes. A simulated problem passes the lectures' settings (\code{intercept = FALSE},
-\code{domain = c(0, 1)}, \code{empty = 0}) to a learner that has arguments of those names.
+function of new rows. For classes it may predict labels, a matrix of scores, or the probability
+of the second of two classes. A simulated problem passes the lectures' settings (\code{intercept = FALSE}, \code{domain = c(0, 1)}, \code{empty = 0}) to a learner that has arguments of those names.
 
 This package's learners compute a whole path from one fit wherever they can. A fit that fails is
 counted and left out of the means, with a warning; if all fail, that is an error.
@@ -74,24 +73,25 @@ counted and left out of the means, with a warning; if all fail, that is an error
 
 \section{Bias and variance}{
 
-For \code{\link[=fit_linear]{fit_linear()}} on \code{\link[=problem_linear]{problem_linear()}}, the noise is integrated out, and each replicate gives the
-exact bias and variance \emph{given its design}, as the theory of linear models does. There \code{lambda} may
-also be \code{"optimal"}: the \code{gamma * noise / signal} of \code{\link[=risk_asymptotic]{risk_asymptotic()}}.
+For \code{\link[=fit_linear]{fit_linear()}} on \code{\link[=problem_linear]{problem_linear()}}, the noise is integrated out, and each replicate gives
+the exact bias and variance \emph{given its design}, as the theory of linear models does. There
+\code{lambda} may also be \code{"optimal"}: the \code{gamma * noise / signal} of \code{\link[=risk_asymptotic]{risk_asymptotic()}}.
 
 Otherwise the bias is that of the mean prediction over the replicates, so the randomness of the
-design counts as variance. Each replicate's risk is measured on \code{test_size} fresh rows, and half as
-many shared rows decide how the risk divides.
+design counts as variance. Each replicate's risk is measured on \code{test_size} fresh rows, and half
+as many shared rows decide how the risk divides.
 
-With no penalty, a linear fit's risk has no finite variance when p is within 3 of the interpolation
-threshold, and no finite mean within 1. There \code{se} is \code{NA}, and \code{median} is the column to read.
+With no penalty, a linear fit's risk has no finite variance when p is within 3 of the
+interpolation threshold, and no finite mean within 1. There \code{se} is \code{NA}, and \code{median} is the
+column to read.
 }
 
 \section{Long runs}{
 
 Under a \code{\link[future:plan]{future::plan()}} the replicates go to its workers, with identical results. With a
-\code{checkpoint}, finished replicates are saved as they come. The same call then resumes, with the seed
-that it started with, and a larger \code{reps} extends it. Any other call on that folder is refused; that
-includes a change to the code of your functions, or to a variable that they read.
+\code{checkpoint}, finished replicates are saved as they come. The same call then resumes, with the
+seed that it started with, and a larger \code{reps} extends it. Any other call on that folder is
+refused; that includes a change to the code of your functions, or to a variable that they read.
 }
 
 \examples{

@@ -16,9 +16,9 @@ for the time of least risk, which then appears in the result as \code{time}.}
 
 \item{noise}{Numbers: the variance of the noise.}
 
-\item{step}{\code{NULL} for the flow. Otherwise numbers: the step of gradient descent, which then takes
-\code{time / step} steps, rounded, so that \eqn{f(x) = 1 - (1 - step\,x)^{steps}}{
-  f(x) = 1 - (1 - step x)^steps}.}
+\item{step}{\code{NULL} for the flow. Otherwise numbers: the step of gradient descent, which then
+takes \code{time / step} steps, rounded, so that \eqn{f(x) = 1 - (1 - step\,x)^{steps}}{ f(x) = 1 -
+  (1 - step x)^steps}.}
 }
 \value{
 A data frame of \code{bias} (squared), \code{variance} and \code{risk}, with a row for each element of

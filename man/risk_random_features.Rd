@@ -25,18 +25,21 @@ risk_random_features(
 
 \item{lambda}{Numbers: the penalty.}
 
-\item{activation}{\code{"relu"}, \code{"leaky_relu"}, \code{"erf"}, \code{"tanh"}, a vectorised function, or \code{"abs"}: here the
-purely non-linear \eqn{a(|t| - b)}, which has mean 0 and variance 1 for a standard normal t.}
+\item{activation}{\code{"relu"}, \code{"leaky_relu"}, \code{"erf"}, \code{"tanh"}, a vectorised function, or \code{"abs"}:
+here the purely non-linear \eqn{a(|t| - b)}, which has mean 0 and variance 1 for a standard
+normal t.}
 
-\item{nonlinear}{Numbers: the variance of the rest of the target, which cannot be learnt at these sizes.}
+\item{nonlinear}{Numbers: the variance of the rest of the target, which cannot be learnt at these
+sizes.}
 }
 \value{
 A data frame of \code{bias} (squared), \code{variance} and \code{risk}, with a row for each element of
 the arguments. Those of length 1 are repeated.
 }
 \description{
-Mei and Montanari's formula, for N features \eqn{f(w'x)} with unit vectors w, and n Gaussian or spherical rows,
-as all three grow with the dimension d. The activation enters through two Gaussian moments.
+Mei and Montanari's formula, for N features \eqn{f(w'x)} with unit vectors w, and n Gaussian or
+spherical rows, as all three grow with the dimension d. The activation enters through two
+Gaussian moments.
 }
 \details{
 \code{lambda} is their penalty: the fit minimises \eqn{\|y - Za\|^2 / n + \psi_1\lambda\|a\|^2}{

@@ -11,8 +11,8 @@ risk_spectrum(n, eigenvalues, theta = NULL, noise = 1, lambda = 0)
 
 \item{eigenvalues}{One vector: the eigenvalues of the covariance. Or the covariance matrix.}
 
-\item{theta}{One vector: the true coefficients, in the eigenbasis if \code{eigenvalues} is a vector. By
-default they are equal, with norm 1.}
+\item{theta}{One vector: the true coefficients, in the eigenbasis if \code{eigenvalues} is a vector.
+By default they are equal, with norm 1.}
 
 \item{noise}{Numbers: the variance of the noise.}
 
@@ -24,9 +24,9 @@ A data frame of \code{bias} (squared), \code{variance} and \code{risk}, with a r
 }
 \description{
 An approximation whose relative error is of order 1 / n. With \eqn{e_j} the eigenvalues, let
-\eqn{k} solve \eqn{\lambda / k + \sum_j e_j / (e_j + k) / n = 1}, and let
-\eqn{q = \sum_j e_j^2 / (e_j + k)^2 / n}. Then the variance is \eqn{\sigma^2 q / (1 - q)}, and the
-bias is \eqn{k^2 \sum_j e_j \theta_j^2 / (e_j + k)^2 / (1 - q)}.
+\eqn{k} solve \eqn{\lambda / k + \sum_j e_j / (e_j + k) / n = 1}, and let \eqn{q = \sum_j e_j^2 /
+(e_j + k)^2 / n}. Then the variance is \eqn{\sigma^2 q / (1 - q)}, and the bias is \eqn{k^2
+\sum_j e_j \theta_j^2 / (e_j + k)^2 / (1 - q)}.
 }
 \examples{
 risk_spectrum(n = 100, eigenvalues = 1 / (1:300), theta = (1:300)^-0.5, lambda = c(0, 0.01))

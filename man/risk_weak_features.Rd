@@ -16,13 +16,13 @@ risk_weak_features(n, p, theta, noise = 1, features = c("first", "random"))
 \item{features}{A string: whether the fit takes the \code{"first"} p features, or p \code{"random"} ones.}
 }
 \value{
-A data frame of \code{bias} (squared), \code{variance} and \code{risk}, with a row for each element of \code{n},
-\code{p} and \code{noise}.
+A data frame of \code{bias} (squared), \code{variance} and \code{risk}, with a row for each element of
+\code{n}, \code{p} and \code{noise}.
 }
 \description{
-The weak-features model of Belkin, Hsu and Xu: the outcome is linear in independent standard normal
-features, of which only p are fitted, by minimum-norm least squares. The signal in the others is
-added to the bias, and acts as noise in \code{\link[=risk_wishart]{risk_wishart()}}.
+The weak-features model of Belkin, Hsu and Xu: the outcome is linear in independent standard
+normal features, of which only p are fitted, by minimum-norm least squares. The signal in the
+others is added to the bias, and acts as noise in \code{\link[=risk_wishart]{risk_wishart()}}.
 }
 \examples{
 risk_weak_features(n = 20, p = c(5, 10, 30, 60), theta = 1 / (1:60), noise = 0.04)

@@ -17,9 +17,9 @@
 \item{..., n}{Arguments of the problem to set or change, such as \code{p = 50}.}
 }
 \value{
-A list of \code{x} and \code{y}; for \code{nsim > 1}, a list of those. A simulated problem adds the \code{mean}
-of y given x (for classes, their probabilities), and a linear one \code{theta}. A problem on data adds
-the other rows, as \code{x_test} and \code{y_test}.
+A list of \code{x} and \code{y}; for \code{nsim > 1}, a list of those. A simulated problem adds the
+\code{mean} of y given x (for classes, their probabilities), and a linear one \code{theta}. A problem on
+data adds the other rows, as \code{x_test} and \code{y_test}.
 }
 \description{
 Draw training data from a problem

@@ -24,9 +24,10 @@
 two names mean the same.}
 }
 \value{
-\code{glance()}, \code{tidy()} and \code{augment()} give data frames. \code{tidy()} has \code{term} and \code{estimate},
-and \code{output} if there are several. \code{augment()} adds \code{.pred} (or \code{.pred_class}, or a \code{.pred_}
-column for each output), and \code{.resid} if a single numeric outcome is among the columns.
+\code{glance()}, \code{tidy()} and \code{augment()} give data frames. \code{tidy()} has \code{term} and
+\code{estimate}, and \code{output} if there are several. \code{augment()} adds \code{.pred} (or \code{.pred_class}, or a
+\code{.pred_} column for each output), and \code{.resid} if a single numeric outcome is among the
+columns.
 }
 \description{
 \code{summary()} and \code{glance()} give the same facts, as a list that prints and as one row. \code{tidy()}

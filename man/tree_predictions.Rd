@@ -31,14 +31,15 @@ training rows.}
 \item{sparse}{\code{TRUE} for a sparse \code{Matrix}, \code{FALSE} for a plain one, or \code{NULL} to go by size.}
 }
 \value{
-A matrix with a row for each query, and a column for each tree (or training row). For classes
-or several outputs, \code{tree_predictions()} has a third dimension. \code{tree_shapes()} gives a data frame.
+A matrix with a row for each query, and a column for each tree (or training row). For
+classes or several outputs, \code{tree_predictions()} has a third dimension. \code{tree_shapes()} gives a
+data frame.
 }
 \description{
 \itemize{
 \item \code{tree_predictions()}: what each tree predicts; \code{NA} in an empty leaf.
-\item \code{leaf_depths()} and \code{leaf_counts()}: the number of cuts above a query's leaf in each tree, and the
-number of training rows in it, whether that tree drew them or not.
+\item \code{leaf_depths()} and \code{leaf_counts()}: the number of cuts above a query's leaf in each tree, and
+the number of training rows in it, whether that tree drew them or not.
 \item \code{proximities()}: the share of the trees in which a query and a training row have the same leaf.
 \item \code{tree_shapes()}: the numbers of \code{leaves} and of \code{empty} ones in each tree, and its \code{depth}.
 }

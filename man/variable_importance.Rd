@@ -17,8 +17,8 @@ variable_importance(
 
 \item{type}{A string.}
 
-\item{newdata, y}{Held-out rows and their outcome, for \code{"permutation"}. \code{y} may be left out if \code{newdata}
-has the outcome's column.}
+\item{newdata, y}{Held-out rows and their outcome, for \code{"permutation"}. \code{y} may be left out if
+\code{newdata} has the outcome's column.}
 
 \item{threads}{A whole number; see \link{interpolearn-package} for the default.}
 }
@@ -26,10 +26,10 @@ has the outcome's column.}
 A named numeric vector.
 }
 \description{
-\code{"impurity"} is the fall in the sum of squares at a predictor's splits, per training row and tree (for a
-boosted model, summed over its rounds). \code{"permutation"} is the rise in a tree's mean squared error when
-the predictor is shuffled, averaged over the trees of a forest: on each tree's out-of-bag rows, or on
-\code{newdata}.
+\code{"impurity"} is the fall in the sum of squares at a predictor's splits, per training row and tree
+(for a boosted model, summed over its rounds). \code{"permutation"} is the rise in a tree's mean
+squared error when the predictor is shuffled, averaged over the trees of a forest: on each tree's
+out-of-bag rows, or on \code{newdata}.
 }
 \examples{
 fit <- fit_forest(mpg ~ ., mtcars, trees = 100, bootstrap = TRUE)

@@ -19,13 +19,15 @@ window_epanechnikov()
 window_gaussian()
 }
 \arguments{
-\item{exponent}{A number above 0, by default d / 4. The rate of Belkin, Rakhlin and Tsybakov needs it below d / 2.}
+\item{exponent}{A number above 0, by default d / 4. The rate of Belkin, Rakhlin and Tsybakov
+needs it below d / 2.}
 }
 \value{
 A window, for \code{\link[=fit_nadaraya_watson]{fit_nadaraya_watson()}}.
 }
 \description{
-The weight of a training row at distance r from the query, with h the bandwidth and d the number of predictors:
+The weight of a training row at distance r from the query, with h the bandwidth and d the number
+of predictors:
 }
 \details{
 \tabular{lll}{

@@ -11,6 +11,46 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_row_space
+Rcpp::List cpp_row_space(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& centre, bool intercept, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_row_space(SEXP xSEXP, SEXP centreSEXP, SEXP interceptSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type centre(centreSEXP);
+    Rcpp::traits::input_parameter< bool >::type intercept(interceptSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_row_space(x, centre, intercept, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_descend
+Rcpp::List cpp_descend(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& targets, const Rcpp::NumericMatrix& starts, const Rcpp::List& settings, const Rcpp::NumericVector& kept, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_descend(SEXP xSEXP, SEXP targetsSEXP, SEXP startsSEXP, SEXP settingsSEXP, SEXP keptSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type targets(targetsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type kept(keptSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_descend(x, targets, starts, settings, kept, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_loss
+Rcpp::List cpp_loss(const Rcpp::List& loss, const Rcpp::NumericVector& targets, const Rcpp::NumericVector& scores);
+RcppExport SEXP _interpolearn_cpp_loss(SEXP lossSEXP, SEXP targetsSEXP, SEXP scoresSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type loss(lossSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type targets(targetsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type scores(scoresSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_loss(loss, targets, scores));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_forest_grow
 Rcpp::List cpp_forest_grow(const Rcpp::List& model, const Rcpp::List& job);
 RcppExport SEXP _interpolearn_cpp_forest_grow(SEXP modelSEXP, SEXP jobSEXP) {
@@ -365,6 +405,22 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_max_margin
+Rcpp::List cpp_max_margin(const Rcpp::List& kernel, const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& centre, const Rcpp::NumericMatrix& targets, double cost, bool intercept, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_max_margin(SEXP kernelSEXP, SEXP xSEXP, SEXP centreSEXP, SEXP targetsSEXP, SEXP costSEXP, SEXP interceptSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type kernel(kernelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type centre(centreSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type targets(targetsSEXP);
+    Rcpp::traits::input_parameter< double >::type cost(costSEXP);
+    Rcpp::traits::input_parameter< bool >::type intercept(interceptSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_max_margin(kernel, x, centre, targets, cost, intercept, job));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_local_means
 Rcpp::NumericMatrix cpp_local_means(const Rcpp::List& rule, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, const Rcpp::NumericMatrix& queries, const Rcpp::NumericVector& fallback, const Rcpp::List& job);
 RcppExport SEXP _interpolearn_cpp_local_means(SEXP ruleSEXP, SEXP xSEXP, SEXP ySEXP, SEXP queriesSEXP, SEXP fallbackSEXP, SEXP jobSEXP) {
@@ -558,6 +614,9 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_interpolearn_cpp_row_space", (DL_FUNC) &_interpolearn_cpp_row_space, 4},
+    {"_interpolearn_cpp_descend", (DL_FUNC) &_interpolearn_cpp_descend, 6},
+    {"_interpolearn_cpp_loss", (DL_FUNC) &_interpolearn_cpp_loss, 3},
     {"_interpolearn_cpp_forest_grow", (DL_FUNC) &_interpolearn_cpp_forest_grow, 2},
     {"_interpolearn_cpp_forest_prune", (DL_FUNC) &_interpolearn_cpp_forest_prune, 3},
     {"_interpolearn_cpp_boost", (DL_FUNC) &_interpolearn_cpp_boost, 4},
@@ -585,6 +644,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolearn_cpp_centred_product", (DL_FUNC) &_interpolearn_cpp_centred_product, 4},
     {"_interpolearn_cpp_linear_smoother", (DL_FUNC) &_interpolearn_cpp_linear_smoother, 5},
     {"_interpolearn_cpp_linear_conditioning", (DL_FUNC) &_interpolearn_cpp_linear_conditioning, 3},
+    {"_interpolearn_cpp_max_margin", (DL_FUNC) &_interpolearn_cpp_max_margin, 7},
     {"_interpolearn_cpp_local_means", (DL_FUNC) &_interpolearn_cpp_local_means, 6},
     {"_interpolearn_cpp_left_out_means", (DL_FUNC) &_interpolearn_cpp_left_out_means, 5},
     {"_interpolearn_cpp_local_weights", (DL_FUNC) &_interpolearn_cpp_local_weights, 4},

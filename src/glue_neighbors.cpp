@@ -18,8 +18,10 @@ LocalRule to_rule(const Rcpp::List& rule) {
   const auto kind = Rcpp::as<std::string>(rule["kind"]);
   const double exponent = rule["exponent"];
   if (kind == "nearest") return nearest_rule(to_indices(rule["sizes"]), exponent);
-  const std::map<std::string, Window> windows = {{"singular", Window::kSingular}, {"box", Window::kBox},
-      {"Epanechnikov", Window::kEpanechnikov}, {"Gaussian", Window::kGaussian}};
+  const std::map<std::string, Window> windows = {{"singular", Window::kSingular},
+                                                 {"box", Window::kBox},
+                                                 {"Epanechnikov", Window::kEpanechnikov},
+                                                 {"Gaussian", Window::kGaussian}};
   return window_rule(windows.at(kind), exponent, to_vector(rule["sizes"]));
 }
 
@@ -36,8 +38,10 @@ auto with_sites(ConstView x, Index queries, const Rcpp::List& job, const Work& w
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_local_means(const Rcpp::List& rule, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y,
-                                    const Rcpp::NumericMatrix& queries, const Rcpp::NumericVector& fallback, const Rcpp::List& job) {
+Rcpp::NumericMatrix cpp_local_means(const Rcpp::List& rule, const Rcpp::NumericMatrix& x,
+                                    const Rcpp::NumericMatrix& y,
+                                    const Rcpp::NumericMatrix& queries,
+                                    const Rcpp::NumericVector& fallback, const Rcpp::List& job) {
   const LocalRule local = to_rule(rule);
   const ConstView xs = view(x), ys = view(y), zs = view(queries);
   const Vector empty = to_vector(fallback);
@@ -49,16 +53,20 @@ Rcpp::NumericMatrix cpp_local_means(const Rcpp::List& rule, const Rcpp::NumericM
 
 // `rows` count from 0.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_left_out_means(const Rcpp::List& rule, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y,
+Rcpp::NumericMatrix cpp_left_out_means(const Rcpp::List& rule, const Rcpp::NumericMatrix& x,
+                                       const Rcpp::NumericMatrix& y,
                                        const Rcpp::IntegerVector& rows, const Rcpp::List& job) {
   const LocalRule local = to_rule(rule);
   const ConstView xs = view(x), ys = view(y);
   const Indices wanted = to_indices(rows);
-  return to_r(with_sites(xs, length(wanted), job, [&](const Sites& sites) { return left_out_means(local, sites, ys, wanted); }));
+  return to_r(with_sites(xs, length(wanted), job, [&](const Sites& sites) {
+    return left_out_means(local, sites, ys, wanted);
+  }));
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_local_weights(const Rcpp::List& rule, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& queries, const Rcpp::List& job) {
+Rcpp::List cpp_local_weights(const Rcpp::List& rule, const Rcpp::NumericMatrix& x,
+                             const Rcpp::NumericMatrix& queries, const Rcpp::List& job) {
   const LocalRule local = to_rule(rule);
   const ConstView xs = view(x), zs = view(queries);
   return to_r(with_sites(xs, zs.rows, job, [&](const Sites& sites) {
@@ -69,7 +77,8 @@ Rcpp::List cpp_local_weights(const Rcpp::List& rule, const Rcpp::NumericMatrix& 
 
 // A column for each query. Rows count from 0.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_nearest_rows(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& queries, int count, const Rcpp::List& job) {
+Rcpp::List cpp_nearest_rows(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& queries,
+                            int count, const Rcpp::List& job) {
   const ConstView xs = view(x), zs = view(queries);
   Rcpp::IntegerMatrix rows(count, queries.nrow());
   Rcpp::NumericMatrix distances(count, queries.nrow());

@@ -11,7 +11,8 @@ probes <- curve[curve$n == n, ]
 largest <- curve[curve$n == max(sizes), ]
 proxies <- sapply(spectra, function(spectrum) effective_ranks(spectrum(p), n)$variance_proxy)
 
-# The formula is off by a term of order 1 / n. The proxy has unknown constants, so only its order counts.
+# The formula is off by a term of order 1 / n. The proxy has unknown constants, so only its order
+# counts.
 checks <- rbind(
   theory_check(
     paste(names(spectra), "risk"),

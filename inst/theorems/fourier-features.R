@@ -9,7 +9,8 @@ maps <- list(Fourier = features_fourier(), ReLU = features_network("relu"))
 curve <- risk_curve(problem, fit_features, list(width = widths, features = maps), reps = reps)
 at <- function(width) curve[curve$width == width, ]
 
-# Many features reproduce the kernel: each pair's error has the variance (1 + k^4 / 2 - k^2) / width.
+# Many features reproduce the kernel: each pair's error has the variance (1 + k^4 / 2 - k^2) /
+# width.
 k <- exp(-1 / 2)
 products <- replicate(400, tcrossprod(feature_matrix(features_fourier(1), 0:1, 100))[1, 2])
 spread <- sqrt((1 + k^4 / 2 - k^2) / 100)

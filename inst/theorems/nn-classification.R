@@ -17,5 +17,9 @@ figure <- ggplot(data.frame(a, gap), aes(a, gap)) +
   geom_function(aes(colour = "(1 - a)(2a - 1)"), fun = function(a) (1 - a) * (2 * a - 1)) +
   geom_function(aes(colour = "a(1 - a), as printed"), fun = function(a) a * (1 - a)) +
   geom_point(size = 2) +
-  labs(x = "Probability of the likelier class, a", y = "Error above the Bayes error", colour = NULL) +
+  labs(
+    x = "Probability of the likelier class, a",
+    y = "Error above the Bayes error",
+    colour = NULL
+  ) +
   style_interpolearn()

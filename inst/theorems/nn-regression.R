@@ -8,6 +8,11 @@ curve <- risk_curve(problem, fit_knn, list(n = sizes, noise = c(0, noise)), reps
 largest <- curve[curve$n == n, ]
 
 # What is left of the bias is of order 1 / n.
-checks <- theory_check(c("Risk with no noise", "Risk with noise"), c(0, noise), largest$risk, 4 * largest$se + 5 / n)
+checks <- theory_check(
+  c("Risk with no noise", "Risk with noise"),
+  c(0, noise),
+  largest$risk,
+  4 * largest$se + 5 / n
+)
 
 figure <- autoplot(curve)

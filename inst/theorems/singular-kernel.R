@@ -3,8 +3,16 @@ reps <- 30
 
 # A Lipschitz target in one dimension: beta = d = 1, and the rate is n^(-2/3).
 problem <- problem_regression(f = function(x) 2 * abs(x - 0.5), noise = 0.25)
-smoother <- function(x, y, exponent) fit_nadaraya_watson(x, y, window_singular(exponent), 0.3 * nrow(x)^(-1 / 3))
-curve <- risk_curve(problem, smoother, list(n = n / 4^(4:0), exponent = c(0.25, 1)), reps = reps, test_size = 400)
+smoother <- function(x, y, exponent) {
+  fit_nadaraya_watson(x, y, window_singular(exponent), 0.3 * nrow(x)^(-1 / 3))
+}
+curve <- risk_curve(
+  problem,
+  smoother,
+  list(n = n / 4^(4:0), exponent = c(0.25, 1)),
+  reps = reps,
+  test_size = 400
+)
 
 slope_of <- function(exponent) {
   part <- curve[curve$exponent == exponent, ]
@@ -20,7 +28,13 @@ checks <- rbind(
   theory_check("Largest training loss", 0, max(curve$train)),
   theory_check("Exponent of n", -2 / 3, inside[["slope"]], margin),
   theory_check("The same, as printed", -2 / (2 + 0.25), inside[["slope"]], margin, "differs from"),
-  theory_check("Exponent of n, for a window outside the theorem", -0.4, outside[["slope"]], 0, "is at least")
+  theory_check(
+    "Exponent of n, for a window outside the theorem",
+    -0.4,
+    outside[["slope"]],
+    0,
+    "is at least"
+  )
 )
 
 figure <- autoplot(curve, scale = "log")

@@ -12,7 +12,13 @@ bound <- 2 / 3 * radius * sum(residuals(smooth)^2)
 
 checks <- rbind(
   theory_check("Largest training residual", 0, max(abs(residuals(spiked))), 1e-12),
-  theory_check("Squared norm of the spikes, against its bound", bound, added, bound / 1000, "is at most"),
+  theory_check(
+    "Squared norm of the spikes, against its bound",
+    bound,
+    added,
+    bound / 1000,
+    "is at most"
+  ),
   theory_check("The same, against a third of it", bound / 3, added, 0, "is at least")
 )
 

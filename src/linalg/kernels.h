@@ -73,7 +73,8 @@ struct Kernels {
   // Copies the `left` items whose flag is 0, and then those whose flag is 1, each in their order.
   void (*partition)(const std::uint32_t* from, Index count, Index left, const std::uint8_t* flags,
                     std::uint32_t* to);
-  void (*point_distances)(const double* x, Index count, Index dimension, const double* query, double* out);
+  void (*point_distances)(const double* x, Index count, Index dimension, const double* query,
+                          double* out);
   // The place of the first such value; `count` if there is none.
   Index (*first_at_most)(const double* x, Index count, double bound);
   // x = (nearest / x)^power

@@ -215,7 +215,9 @@ inline void inverse_powers(double nearest, double power, double* x, Index count)
   for (; power == 1 && i + kLanes <= count; i += kLanes) store(x + i, nearest / load(x + i));
   for (; i < count; i += kLanes) {
     Lanes ratio = nearest / load_some(x + i, count - i);
-    Lanes result = rest == 0 ? splat(1) : rest == 0.5 ? root(ratio) : evaluate<Function::kPower>(ratio, rest);
+    Lanes result = rest == 0     ? splat(1)
+                   : rest == 0.5 ? root(ratio)
+                                 : evaluate<Function::kPower>(ratio, rest);
     for (Index bits = whole; bits > 0; bits /= 2, ratio *= ratio) {
       if (bits % 2 == 1) result *= ratio;
     }

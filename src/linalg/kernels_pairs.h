@@ -47,7 +47,8 @@ inline void pair_panels(bool distances, const double* x, const double* z, Index 
 }
 
 // It adds in the same order as pair_block(), so both give a pair the same distance.
-inline void point_distances(const double* x, Index count, Index dimension, const double* query, double* out) {
+inline void point_distances(const double* x, Index count, Index dimension, const double* query,
+                            double* out) {
   for (Index i = 0; i < count; i += 2 * kLanes) {
     const double* values = x + place(i, dimension);
     Lanes low{}, high{};

@@ -26,7 +26,10 @@ const Kernels kKernels = {
     pair_panels,
     gaussian_moments,
     hermite_series,
-    partition, point_distances, first_at_most, inverse_powers,
+    partition,
+    point_distances,
+    first_at_most,
+    inverse_powers,
 };
 
 }  // namespace interpolearn::INTERPOLEARN_ISA

@@ -31,7 +31,8 @@ inline void squared_distances(const Points& x, Index i, const Points& z, Index j
 }
 
 // Of `count` points from i on with one query. `out` has room for whole panels.
-inline void squared_distances(const Points& x, Index i, Index count, const double* query, double* out) {
+inline void squared_distances(const Points& x, Index i, Index count, const double* query,
+                              double* out) {
   kernels().point_distances(x.panel_of(i), count, x.dimension(), query, out);
 }
 

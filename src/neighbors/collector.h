@@ -34,7 +34,9 @@ struct Wanted {
 // Gathers the neighbours of one query.
 class Collector {
  public:
-  Collector(Wanted wanted, Index dimension) : wanted_(wanted), ties_(tie_factor(dimension)) { restart(); }
+  Collector(Wanted wanted, Index dimension) : wanted_(wanted), ties_(tie_factor(dimension)) {
+    restart();
+  }
 
   void restart() {
     found_.clear();
@@ -50,7 +52,8 @@ class Collector {
     for (Index i = kernels().first_at_most(squares, count, bound_); i < count;) {
       accept({squares[i], sites[i]});
       ++i;
-      if (i < count && squares[i] > bound_) i += kernels().first_at_most(squares + i, count - i, bound_);
+      if (i < count && squares[i] > bound_)
+        i += kernels().first_at_most(squares + i, count - i, bound_);
     }
   }
 

@@ -57,7 +57,8 @@ KdTree::KdTree(ConstView places) : leaf_size_(places.cols <= 4 ? 32 : 96), order
   points_.emplace(gather(places, Indices(sites_.begin(), sites_.end()), sequence(places.cols)));
 }
 
-void KdTree::build(ConstView places, int* begin, int* end, int depth, std::vector<Node>& nodes) const {
+void KdTree::build(ConstView places, int* begin, int* end, int depth,
+                   std::vector<Node>& nodes) const {
   const Index count = end - begin;
   const Index own = length(nodes);
   nodes.push_back({0, 0, -1, static_cast<int>(begin - order_.data()), static_cast<int>(count)});
@@ -73,21 +74,25 @@ void KdTree::build(ConstView places, int* begin, int* end, int depth, std::vecto
   }
   if (middle == end) return;  // the differences were lost to the unit
   double right_start = std::numeric_limits<double>::infinity();
-  for (const int* point = middle; point != end; ++point) right_start = std::min(right_start, column[*point]);
+  for (const int* point = middle; point != end; ++point)
+    right_start = std::min(right_start, column[*point]);
 
   // A link to a right child is relative, so that subtrees can be built apart and joined.
   std::vector<Node> right;
   const auto child = [&](Index side) {
-    side == 0 ? build(places, begin, middle, depth + 1, nodes) : build(places, middle, end, depth + 1, right);
+    side == 0 ? build(places, begin, middle, depth + 1, nodes)
+              : build(places, middle, end, depth + 1, right);
   };
   const bool apart = depth == 0 && count > 10000;
   apart ? parallel_for(2, child) : child(0);
-  nodes[own] = {cut.threshold, right_start, static_cast<int>(cut.coordinate), static_cast<int>(length(nodes) - own), 0};
+  nodes[own] = {cut.threshold, right_start, static_cast<int>(cut.coordinate),
+                static_cast<int>(length(nodes) - own), 0};
   if (!apart) return build(places, middle, end, depth + 1, nodes);
   nodes.insert(nodes.end(), right.begin(), right.end());
 }
 
-Index KdTree::visit(Index node, double square, const double* query, Collector& collector, double* offsets) const {
+Index KdTree::visit(Index node, double square, const double* query, Collector& collector,
+                    double* offsets) const {
   const Node& here = nodes_[node];
   if (here.coordinate < 0) {
     std::array<double, kMeasured> squares;  // written before it is read

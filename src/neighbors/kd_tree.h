@@ -31,7 +31,8 @@ class KdTree {
   };
 
   void build(ConstView places, int* begin, int* end, int depth, std::vector<Node>& nodes) const;
-  Index visit(Index node, double square, const double* query, Collector& collector, double* offsets) const;
+  Index visit(Index node, double square, const double* query, Collector& collector,
+              double* offsets) const;
 
   Index leaf_size_;
   std::vector<int> order_;

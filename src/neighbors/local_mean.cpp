@@ -13,9 +13,11 @@ namespace {
 
 // For each query and step, the weighted sums of the outputs, and then of the weights. With `own`,
 // that site is passed over, and its weight is kept last.
-Matrix weighted_sums(const LocalRule& rule, const Sites& sites, ConstView sums, ConstView queries, const int* own) {
+Matrix weighted_sums(const LocalRule& rule, const Sites& sites, ConstView sums, ConstView queries,
+                     const int* own) {
   const Index outputs = sums.cols;
-  require_doubles(3 * real(outputs + 2) * real(queries.rows) * real(rule.steps), "Use fewer rows at a time.");
+  require_doubles(3 * real(outputs + 2) * real(queries.rows) * real(rule.steps),
+                  "Use fewer rows at a time.");
   Matrix totals = Matrix::zeros(outputs + 2, queries.rows * rule.steps);
   const auto add = [&](const SiteWeights& w, Index from, Index to, double* out) {
     for (Index k = 0; k <= outputs; ++k) {
@@ -43,13 +45,15 @@ Matrix weighted_sums(const LocalRule& rule, const Sites& sites, ConstView sums, 
 
 }  // namespace
 
-Matrix local_means(const LocalRule& rule, const Sites& sites, ConstView y, ConstView queries, const Vector& fallback) {
+Matrix local_means(const LocalRule& rule, const Sites& sites, ConstView y, ConstView queries,
+                   const Vector& fallback) {
   const Matrix totals = weighted_sums(rule, sites, sites.sums(y), sites.scaled(queries), nullptr);
   Matrix means(queries.rows, y.cols * rule.steps);
   parallel_each(queries.rows, means.cols, [&](Index q) {
     for (Index s = 0; s < rule.steps; ++s) {
       const double* total = totals.col(q * rule.steps + s);
-      for (Index k = 0; k < y.cols; ++k) means(q, s * y.cols + k) = total[y.cols] > 0 ? total[k] / total[y.cols] : fallback[k];
+      for (Index k = 0; k < y.cols; ++k)
+        means(q, s * y.cols + k) = total[y.cols] > 0 ? total[k] / total[y.cols] : fallback[k];
     }
   });
   return means;
@@ -66,7 +70,8 @@ Matrix left_out_means(const LocalRule& rule, const Sites& sites, ConstView y, co
     own.push_back(static_cast<int>(sites.site_of(row)));
   }
   const Matrix sums = sites.sums(y);
-  const Matrix queries = gather(sites.places(), Indices(own.begin(), own.end()), sequence(sites.places().cols));
+  const Matrix queries =
+      gather(sites.places(), Indices(own.begin(), own.end()), sequence(sites.places().cols));
   const Matrix totals = weighted_sums(rule, sites, sums, queries, own.data());
   Matrix means(length(rows), y.cols * rule.steps);
   parallel_each(means.rows, means.cols, [&](Index i) {
@@ -95,7 +100,8 @@ SparseMatrix local_weights(const LocalRule& rule, const Sites& sites, ConstView 
   const Averager::Weigher expand = [&](Index query, SparseRow& row) {
     double total = 0;
     for (const auto& [site, weight] : std::exchange(found[query], {})) {
-      for (const int* place = sites.begin(site); place != sites.end(site); ++place) row.add(*place, weight);
+      for (const int* place = sites.begin(site); place != sites.end(site); ++place)
+        row.add(*place, weight);
       total += weight * sites.counts()[site];
     }
     total > 0 ? row.scale(1 / total) : void(row.fallback = 1);

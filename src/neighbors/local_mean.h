@@ -32,7 +32,8 @@ struct LocalRule {
 };
 
 // A column for each output, for each step in turn. `fallback` stands in where nothing has weight.
-Matrix local_means(const LocalRule& rule, const Sites& sites, ConstView y, ConstView queries, const Vector& fallback);
+Matrix local_means(const LocalRule& rule, const Sites& sites, ConstView y, ConstView queries,
+                   const Vector& fallback);
 
 // The same for the given training rows, each without itself; NaN where nothing else has weight.
 Matrix left_out_means(const LocalRule& rule, const Sites& sites, ConstView y, const Indices& rows);

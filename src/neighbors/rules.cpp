@@ -31,8 +31,11 @@ double nearest_square(const Sites& sites, const Neighbours& found, const int* ow
 
 // Turns squared distances into weights. They are relative to the nearest site's, so nothing
 // overflows, a far query keeps its nearest outcome, and at a training point only that counts.
-void apply_window(Window window, double exponent, double bandwidth_squared, double nearest, double* values, Index count) {
-  const auto change = [&](const auto& weight) { std::transform(values, values + count, values, weight); };
+void apply_window(Window window, double exponent, double bandwidth_squared, double nearest,
+                  double* values, Index count) {
+  const auto change = [&](const auto& weight) {
+    std::transform(values, values + count, values, weight);
+  };
   if (window == Window::kGaussian) {
     change([&](double square) { return square - nearest; });
     kernels().map(Function::kExp, -0.5 / std::max(bandwidth_squared, 1e-300), values, count);
@@ -49,7 +52,8 @@ void apply_window(Window window, double exponent, double bandwidth_squared, doub
 
 // Hands the sink some neighbours a chunk at a time. `weigh` turns their squares into weights.
 template <class Keep, class Weigh>
-void send(Index query, Index step, const Neighbour* begin, const Neighbour* end, const Keep& keep, const Weigh& weigh, const WeightSink& sink) {
+void send(Index query, Index step, const Neighbour* begin, const Neighbour* end, const Keep& keep,
+          const Weigh& weigh, const WeightSink& sink) {
   std::array<int, kChunk> sites;  // both are written before they are read
   std::array<double, kChunk> values;
   while (begin != end) {
@@ -64,50 +68,66 @@ void send(Index query, Index step, const Neighbour* begin, const Neighbour* end,
   }
 }
 
-void weigh_nearest(const Indices& counts, double exponent, const Sites& sites, ConstView queries, const int* own, const WeightSink& sink) {
+void weigh_nearest(const Indices& counts, double exponent, const Sites& sites, ConstView queries,
+                   const int* own, const WeightSink& sink) {
   const double ties = tie_factor(queries.cols);
-  search(sites.places(), queries, {counts.back() + (own != nullptr ? 1 : 0)}, [&](Index q, const Neighbours& found) {
-    const double nearest = exponent > 0 ? nearest_square(sites, found, own, q) : 0;
-    const Neighbour* const first = found.data();
-    const Neighbour* const last = first + found.size();
-    const Neighbour* tied = first;  // the group that holds the k-th row
-    const Neighbour* beyond = first;
-    double before = 0;
-    double within = 0;
-    for (Index step = 0; step < length(counts); ++step) {
-      while (before + within < real(counts[step]) && beyond != last) {
-        before += std::exchange(within, 0);
-        for (tied = beyond; beyond != last && beyond->square <= tied->square * ties; ++beyond) within += rows_at(sites, beyond->site, own, q);
-      }
-      const auto part = [&](const Neighbour* from, const Neighbour* to, double share) {
-        send(q, step, from, to, [](const Neighbour&) { return true; }, [&](double* values, Index count) {
-          apply_window(Window::kSingular, exponent, 0, nearest, values, count);
-          for (Index i = 0; i < count && share != 1; ++i) values[i] *= share;
-        }, sink);
-      };
-      const double share = std::min((real(counts[step]) - before) / within, 1.0);
-      part(first, share == 1 ? beyond : tied, 1);
-      // With nothing nearer the share cancels, and leaving it out keeps a mean exact.
-      if (share < 1) part(tied, beyond, before > 0 ? share : 1);
-    }
-  });
+  search(sites.places(), queries, {counts.back() + (own != nullptr ? 1 : 0)},
+         [&](Index q, const Neighbours& found) {
+           const double nearest = exponent > 0 ? nearest_square(sites, found, own, q) : 0;
+           const Neighbour* const first = found.data();
+           const Neighbour* const last = first + found.size();
+           const Neighbour* tied = first;  // the group that holds the k-th row
+           const Neighbour* beyond = first;
+           double before = 0;
+           double within = 0;
+           for (Index step = 0; step < length(counts); ++step) {
+             while (before + within < real(counts[step]) && beyond != last) {
+               before += std::exchange(within, 0);
+               for (tied = beyond; beyond != last && beyond->square <= tied->square * ties;
+                    ++beyond)
+                 within += rows_at(sites, beyond->site, own, q);
+             }
+             const auto part = [&](const Neighbour* from, const Neighbour* to, double share) {
+               send(
+                   q, step, from, to, [](const Neighbour&) { return true; },
+                   [&](double* values, Index count) {
+                     apply_window(Window::kSingular, exponent, 0, nearest, values, count);
+                     for (Index i = 0; i < count && share != 1; ++i) values[i] *= share;
+                   },
+                   sink);
+             };
+             const double share = std::min((real(counts[step]) - before) / within, 1.0);
+             part(first, share == 1 ? beyond : tied, 1);
+             // With nothing nearer the share cancels, and leaving it out keeps a mean exact.
+             if (share < 1) part(tied, beyond, before > 0 ? share : 1);
+           }
+         });
 }
 
-void weigh_compact(Window window, double exponent, const Vector& squares, const Sites& sites, ConstView queries, const int* own, const WeightSink& sink) {
+void weigh_compact(Window window, double exponent, const Vector& squares, const Sites& sites,
+                   ConstView queries, const int* own, const WeightSink& sink) {
   const double ties = tie_factor(queries.cols);
-  search(sites.places(), queries, {0, squares.back() * ties}, [&](Index q, const Neighbours& found) {
-    const double nearest = nearest_square(sites, found, own, q);
-    for (Index step = 0; step < length(squares); ++step) {
-      send(q, step, found.data(), found.data() + found.size(), [&](const Neighbour& n) { return n.square <= squares[step] * ties; },
-           [&](double* values, Index count) { apply_window(window, exponent, squares[step], nearest, values, count); }, sink);
-    }
-  });
+  search(sites.places(), queries, {0, squares.back() * ties},
+         [&](Index q, const Neighbours& found) {
+           const double nearest = nearest_square(sites, found, own, q);
+           for (Index step = 0; step < length(squares); ++step) {
+             send(
+                 q, step, found.data(), found.data() + found.size(),
+                 [&](const Neighbour& n) { return n.square <= squares[step] * ties; },
+                 [&](double* values, Index count) {
+                   apply_window(window, exponent, squares[step], nearest, values, count);
+                 },
+                 sink);
+           }
+         });
 }
 
-void weigh_everything(Window window, double exponent, const Vector& squares, const Sites& sites, ConstView queries, const int* own, const WeightSink& sink) {
+void weigh_everything(Window window, double exponent, const Vector& squares, const Sites& sites,
+                      ConstView queries, const int* own, const WeightSink& sink) {
   Vector nearest(queries.rows);
-  search(sites.places(), queries, {own != nullptr ? 2 : 1},
-         [&](Index q, const Neighbours& found) { nearest[q] = nearest_square(sites, found, own, q); });
+  search(sites.places(), queries, {own != nullptr ? 2 : 1}, [&](Index q, const Neighbours& found) {
+    nearest[q] = nearest_square(sites, found, own, q);
+  });
   const Points points(sites.places());
   const Points asked(queries);
   parallel_ranges(queries.rows, kPanelPoints, [&](Index first, Index count) {
@@ -132,27 +152,33 @@ void weigh_everything(Window window, double exponent, const Vector& squares, con
 
 LocalRule nearest_rule(Indices counts, double exponent) {
   const Index steps = length(counts);
-  return {steps, [counts = std::move(counts), exponent](const Sites& sites, ConstView queries, const int* own, const WeightSink& sink) {
+  return {steps, [counts = std::move(counts), exponent](const Sites& sites, ConstView queries,
+                                                        const int* own, const WeightSink& sink) {
             weigh_nearest(counts, exponent, sites, queries, own, sink);
           }};
 }
 
 LocalRule window_rule(Window window, double exponent, Vector bandwidths) {
   const Index steps = length(bandwidths);
-  return {steps, [=, bandwidths = std::move(bandwidths)](const Sites& sites, ConstView queries, const int* own, const WeightSink& sink) {
+  return {steps, [=, bandwidths = std::move(bandwidths)](const Sites& sites, ConstView queries,
+                                                         const int* own, const WeightSink& sink) {
             Vector squares;
-            for (const double bandwidth : bandwidths) squares.push_back(std::pow(bandwidth * sites.unit(), 2));
+            for (const double bandwidth : bandwidths)
+              squares.push_back(std::pow(bandwidth * sites.unit(), 2));
             const bool unbounded = window == Window::kGaussian || std::isinf(squares.front());
-            (unbounded ? weigh_everything : weigh_compact)(window, exponent, squares, sites, queries, own, sink);
+            (unbounded ? weigh_everything : weigh_compact)(window, exponent, squares, sites,
+                                                           queries, own, sink);
           }};
 }
 
-void nearest_rows(const Sites& sites, ConstView queries, Index count, int* rows, double* distances) {
+void nearest_rows(const Sites& sites, ConstView queries, Index count, int* rows,
+                  double* distances) {
   search(sites.places(), sites.scaled(queries), {count}, [&](Index q, const Neighbours& found) {
     Neighbours each;
     for (const Neighbour& n : found) {
       const int* last = std::min(sites.end(n.site), sites.begin(n.site) + count);
-      for (const int* row = sites.begin(n.site); row != last; ++row) each.push_back({n.square, *row});
+      for (const int* row = sites.begin(n.site); row != last; ++row)
+        each.push_back({n.square, *row});
       if (length(each) >= count && &n != &found.back() && (&n)[1].square > n.square) break;
     }
     std::sort(each.begin(), each.end());

@@ -18,7 +18,11 @@ constexpr Index kQueriesWorthATree = 100;
 class TreeSearch {
  public:
   TreeSearch(const KdTree& tree, ConstView queries, Wanted wanted)
-      : tree_(tree), queries_(queries), collector_(wanted, queries.cols), query_(queries.cols), offsets_(queries.cols) {}
+      : tree_(tree),
+        queries_(queries),
+        collector_(wanted, queries.cols),
+        query_(queries.cols),
+        offsets_(queries.cols) {}
 
   // Returns the number of points measured.
   Index run(Index q) {
@@ -54,7 +58,8 @@ void search_all_pairs(ConstView places, ConstView queries, Wanted wanted, const 
   std::iota(sites.begin(), sites.end(), 0);
   parallel_ranges(queries.rows, kQueryBlock, [&](Index first, Index count) {
     std::vector<Collector> collectors(count, Collector(wanted, places.cols));
-    const Matrix room = padded_matrix(kTile + kPanelPoints, count);  // a stride that spares the cache
+    const Matrix room =
+        padded_matrix(kTile + kPanelPoints, count);  // a stride that spares the cache
     for (Index i = 0; i < places.rows; i += kTile) {
       check_cancelled();
       const MatrixView tile = room.row_range(0, std::min(kTile, places.rows - i));
@@ -70,7 +75,8 @@ void search_all_pairs(ConstView places, ConstView queries, Wanted wanted, const 
 void search(ConstView places, ConstView queries, Wanted wanted, const Visit& visit) {
   if (queries.rows < kQueriesWorthATree) return search_all_pairs(places, queries, wanted, visit);
   const KdTree tree(places);
-  if (!tree_pays(tree, places.rows, queries, wanted)) return search_all_pairs(places, queries, wanted, visit);
+  if (!tree_pays(tree, places.rows, queries, wanted))
+    return search_all_pairs(places, queries, wanted, visit);
   parallel_ranges(queries.rows, kQueryBlock, [&](Index first, Index count) {
     TreeSearch searcher(tree, queries, wanted);
     for (Index q = first; q < first + count; ++q) {

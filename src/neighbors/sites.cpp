@@ -50,7 +50,8 @@ Matrix Sites::sums(ConstView y) const {
 
 Matrix Sites::scaled(ConstView queries) const {
   Matrix result = Matrix::copy_of(queries);
-  if (unit_ != 1) std::for_each_n(result.data, result.rows * result.cols, [&](double& v) { v *= unit_; });
+  if (unit_ != 1)
+    std::for_each_n(result.data, result.rows * result.cols, [&](double& v) { v *= unit_; });
   return result;
 }
 

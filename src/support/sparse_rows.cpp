@@ -34,7 +34,8 @@ void append(std::vector<T>& to, std::vector<T>& from) {
 
 void require_entries(Index count) {
   const double bytes = 64 * real(count);
-  if (bytes > current_job().memory_limit) require_memory(bytes, "Ask for the weights of fewer rows at a time.");
+  if (bytes > current_job().memory_limit)
+    require_memory(bytes, "Ask for the weights of fewer rows at a time.");
 }
 
 SparseMatrix all_weights(const Averager& averager) {

@@ -1,7 +1,9 @@
 knn_weights <- function(r, k, exponent = 0) {
   last <- sort(r)[k]
   weights <- (r < last) + (r == last) * (k - sum(r < last)) / sum(r == last)
-  if (exponent > 0) weights <- if (min(r) == 0) (r == 0) + 0 else weights * r^-exponent
+  if (exponent > 0) {
+    weights <- if (min(r) == 0) (r == 0) + 0 else weights * r^-exponent
+  }
   weights / sum(weights)
 }
 
@@ -10,7 +12,9 @@ all_distances <- function(x, z) t(apply(z, 1, function(query) sqrt(colSums((t(x)
 test_that("the search is exact, by tree and by tiles, on smooth, tied and clustered data", {
   set.seed(1)
   shapes <- list(
-    uniform(1500, 2), gaussian(700, 30), matrix(sample(0:4, 4500, TRUE), ncol = 3),
+    uniform(1500, 2),
+    gaussian(700, 30),
+    matrix(sample(0:4, 4500, TRUE), ncol = 3),
     uniform(1500, 3) / 1000 + diag(3)[sample(3, 1500, TRUE), ] + 1e6
   )
   for (rows in shapes) {
@@ -39,9 +43,12 @@ test_that("leave-one-out excludes a row by its index", {
   x <- matrix(sample(0:9, 240, TRUE), ncol = 2)
   y <- x[, 1] + rnorm(120)
   learners <- list(
-    function(...) fit_knn(..., k = 4), function(...) fit_knn(..., k = 4, weights = "singular"),
-    fit_nadaraya_watson, function(...) fit_nadaraya_watson(..., window_gaussian(), 0.7),
-    function(...) fit_nadaraya_watson(..., window_box(), 0.5), function(...) fit_nadaraya_watson(..., window_singular(), 2)
+    function(...) fit_knn(..., k = 4),
+    function(...) fit_knn(..., k = 4, weights = "singular"),
+    fit_nadaraya_watson,
+    function(...) fit_nadaraya_watson(..., window_gaussian(), 0.7),
+    function(...) fit_nadaraya_watson(..., window_box(), 0.5),
+    function(...) fit_nadaraya_watson(..., window_singular(), 2)
   )
   for (learner in learners) {
     refits <- vapply(1:120, function(i) predict(learner(x[-i, ], y[-i]), x[i, ]), 1)
@@ -61,8 +68,11 @@ test_that("windows have their weights", {
     y <- gaussian(700, 2)
     r <- all_distances(x, z)
     cases <- list(
-      list(window_hilbert(), r^-d), list(window_singular(), r^(-d / 4) * (r <= 0.3)), list(window_box(), r <= 0.3),
-      list(window_epanechnikov(), pmax(1 - r^2 / 0.09, 0)), list(window_gaussian(), exp(-r^2 / 0.18))
+      list(window_hilbert(), r^-d),
+      list(window_singular(), r^(-d / 4) * (r <= 0.3)),
+      list(window_box(), r <= 0.3),
+      list(window_epanechnikov(), pmax(1 - r^2 / 0.09, 0)),
+      list(window_gaussian(), exp(-r^2 / 0.18))
     )
     for (case in cases) {
       bandwidth <- if (case[[1]]$name != "Hilbert") 0.3
@@ -74,14 +84,23 @@ test_that("windows have their weights", {
   }
   fit <- fit_nadaraya_watson(x, y[, 1], window_singular(), 0.3)
   sizes <- c(Inf, 0.1, 0.3)
-  expect_close(predict(fit, z, bandwidth = sizes), sapply(sizes, function(h) predict(fit, z, bandwidth = h)))
+  expect_close(
+    predict(fit, z, bandwidth = sizes),
+    sapply(sizes, function(h) predict(fit, z, bandwidth = h))
+  )
 })
 
 test_that("windows are exact at the data, and safe far from them and in high dimension", {
   for (window in list(window_hilbert(), window_singular())) {
-    expect_identical(fitted(fit_nadaraya_watson(c(0, 0, 1, 2), c(1, 3, 0.1, 7), window)), c(2, 2, 0.1, 7))
+    expect_identical(
+      fitted(fit_nadaraya_watson(c(0, 0, 1, 2), c(1, 3, 0.1, 7), window)),
+      c(2, 2, 0.1, 7)
+    )
   }
-  expect_equal(predict(fit_nadaraya_watson(1:3, c(5, 6, 7), window_gaussian(), 1e-3), c(-1e6, 1e6)), c(5, 7))
+  expect_equal(
+    predict(fit_nadaraya_watson(1:3, c(5, 6, 7), window_gaussian(), 1e-3), c(-1e6, 1e6)),
+    c(5, 7)
+  )
   expect_equal(predict(fit_nadaraya_watson(1:3, c(5, 6, 10), window_box(), 1), c(9, 4)), c(7, 10))
   expect_equal(predict(fit_nadaraya_watson(1:3, 1:3, window_box(), 1, empty = 0), 9), 0)
   set.seed(4)
@@ -90,7 +109,10 @@ test_that("windows are exact at the data, and safe far from them and in high dim
   logs <- -500 * log(all_distances(x, z))
   weights <- exp(logs - apply(logs, 1, max))
   for (unit in c(1e-200, 1, 1e200)) {
-    expect_close(predict(fit_nadaraya_watson(x * unit, 1:20), z * unit), weights %*% 1:20 / rowSums(weights))
+    expect_close(
+      predict(fit_nadaraya_watson(x * unit, 1:20), z * unit),
+      weights %*% 1:20 / rowSums(weights)
+    )
   }
   many <- fit_knn(rep(1:2, 30000), rep(c(0, 1, 2, 5), 15000), 3)
   expect_close(range(fitted(many)), c(1, 3))
@@ -115,7 +137,12 @@ test_that("classes get their shares, and a curve over k its theory", {
   fit <- fit_knn(c(1, 2, 3, 10), c("a", "b", "b", "a"), 3)
   expect_close(predict(fit, 0, type = "prob"), c(1, 2) / 3)
   set.seed(6)
-  curve <- risk_curve(problem_regression(100, f = 2, noise = 3), fit_knn, list(k = c(1, 4)), reps = 50)
+  curve <- risk_curve(
+    problem_regression(100, f = 2, noise = 3),
+    fit_knn,
+    list(k = c(1, 4)),
+    reps = 50
+  )
   expect_equal(curve$theory, c(3, 0.75))
   expect_lt(max(abs(curve$risk - curve$theory) / curve$se), 4)
 })

@@ -1,0 +1,244 @@
+# From the arguments of fit_descent() to the core's run, and back.
+
+# `rule` is the core's code for the update.
+descent_methods <- data.frame(
+  row.names = c(
+    "gd",
+    "sgd",
+    "momentum",
+    "nesterov",
+    "normalized",
+    "adagrad",
+    "adam",
+    "newton",
+    "flow"
+  ),
+  rule = c(0L, 0:6, 0L),
+  title = c(
+    "Gradient descent",
+    "Stochastic gradient descent",
+    "Momentum",
+    "Nesterov's method",
+    "Normalised gradient descent",
+    "Adagrad",
+    "Adam",
+    "Newton's method",
+    "Gradient flow"
+  )
+)
+
+is_adaptive <- function(settings) settings$method %in% c("adagrad", "adam")
+
+check_method <- function(method, loss, batch, momentum, rows) {
+  if (identical(method, "normalised")) {
+    method <- "normalized"
+  }
+  method <- check_choice(method, rownames(descent_methods))
+  if (method == "flow" && loss$name != "squared") {
+    abort(
+      "argument",
+      "The exact flow is for the squared loss: use {.val gd} with a small {.arg step}."
+    )
+  }
+  if (!is.null(batch) && method %in% c("normalized", "newton", "flow")) {
+    abort("argument", "The method {.val {method}} uses every row: drop {.arg batch}.")
+  }
+  if (check_number(momentum, 0, 1) == 1) {
+    abort("argument", "{.arg momentum} must be below 1.")
+  }
+  batch <- check_count(batch %||% if (method == "sgd") 1 else rows, arg = "batch")
+  list(
+    method = method,
+    rule = descent_methods[method, "rule"],
+    batch = if (batch < rows) batch else 0L,
+    momentum = momentum
+  )
+}
+
+# Where the core works: the `design`, its `targets` and `starts`. A method that stays in the row
+# space runs in a basis of it, so a step costs no more for p > n than for p = n. The part of the
+# start `outside` that space never moves.
+descent_space <- function(fit, job) {
+  settings <- fit$settings
+  space <- cpp_row_space(fit$x, fit$centre, settings$intercept, job)
+  if (
+    !all(is.finite(space$curvatures)) || (ncol(space$basis) > 0 && space$curvatures[2] < 1e-290)
+  ) {
+    abort("data", "The squares of the predictors are beyond the range of numbers: rescale them.")
+  }
+  if (ncol(space$basis) == 0) {
+    space$curvatures <- c(1, 1)
+  }
+  space$constant <- if (settings$intercept) sqrt(space$curvatures[2])
+  inside <- crossprod(space$basis, fit$start$slopes)
+  space$outside <- fit$start$slopes - space$basis %*% inside
+  space$targets <- descent_targets(fit)
+  # Taking out the outcome's mean keeps its offset from costing digits.
+  space$offsets <- if (settings$intercept && !is_margin_loss(settings$loss)) {
+    unname(colMeans(space$targets))
+  } else {
+    0
+  }
+  space$targets <- space$targets - rep(space$offsets, each = nrow(fit$x))
+  adaptive <- is_adaptive(settings)
+  space$design <- cbind(
+    if (adaptive) sweep(fit$x, 2, fit$centre) else space$coordinates,
+    space$constant
+  )
+  space$starts <- rbind(
+    if (adaptive) fit$start$slopes else inside,
+    if (settings$intercept) (fit$start$levels - space$offsets) / space$constant
+  )
+  space
+}
+
+descent_step <- function(fit, space, step) {
+  settings <- fit$settings
+  least <- space$curvatures[1]
+  largest <- space$curvatures[2]
+  longest <- max(rowSums(space$design^2), largest)
+  size <- max(sqrt(mean(space$targets^2)), sqrt(mean((space$design %*% space$starts)^2)))
+  if (size == 0) {
+    size <- 1
+  }
+  smoothness <- if (settings$batch > 0) largest + (longest - largest) / settings$batch else largest
+  smoothness <- switch(
+    settings$loss$name,
+    logistic = smoothness / 4,
+    exponential = longest * max(1, colMeans(exp(-space$targets * space$design %*% space$starts))),
+    smoothness
+  )
+  # Momentum adds up the noise of the batches, and the overshoot of an exponential.
+  damped <- settings$method %in%
+    c("momentum", "nesterov") &&
+    (settings$batch > 0 || settings$loss$name == "exponential")
+  signed <- is_margin_loss(settings$loss)
+  default <- switch(
+    settings$method,
+    newton = 1,
+    normalized = if (signed) 1 / longest else size / sqrt(largest),
+    adagrad = size / sqrt(longest),
+    adam = 0.01 * size / sqrt(longest),
+    (if (damped) 1 - settings$momentum else 1) / smoothness
+  )
+  if (default == 0) {
+    abort("argument", "The exponential loss overflows at {.arg start}: start nearer to zero.")
+  }
+  if (is.character(step)) {
+    check_choice(step, "optimal")
+    if (settings$method != "gd" || settings$batch > 0 || signed) {
+      abort(
+        "argument",
+        "The optimal {.arg step} is for full gradient descent on a squared or Huber loss."
+      )
+    }
+    step <- 2 / (largest + least)
+  }
+  list(
+    step = check_number(step %||% default, 0, above = TRUE, arg = "step"),
+    safe = default * safe_multiple(settings, damped),
+    least = least,
+    largest = largest,
+    clip = if (signed) 0 else largest,
+    rounding = 4 * .Machine$double.eps * sqrt(largest) * size
+  )
+}
+
+# The step below which the method is stable, over the default one.
+safe_multiple <- function(settings, damped) {
+  beta <- settings$momentum
+  if (damped) {
+    return(1)
+  }
+  switch(
+    settings$method,
+    gd = ,
+    sgd = ,
+    newton = 2,
+    momentum = 2 + 2 * beta,
+    nesterov = (2 + 2 * beta) / (1 + 2 * beta),
+    1
+  )
+}
+
+abort_diverged <- function(settings) {
+  abort(
+    "divergence",
+    c(
+      "The descent diverges with a {.arg step} of {signif(settings$step, 4)}.",
+      i = "Steps below {signif(settings$safe, 4)} are safe."
+    )
+  )
+}
+
+run_descent <- function(fit, space, kept, job) {
+  settings <- fit$settings
+  quadratic <- settings$loss$name == "squared" && settings$batch == 0
+  if (
+    quadratic &&
+      settings$method %in% c("gd", "sgd", "momentum", "nesterov", "newton") &&
+      settings$step >= settings$safe
+  ) {
+    abort_diverged(settings)
+  }
+  paths <- if (settings$method == "flow" && ncol(space$design) > 0) {
+    flow_paths(space, settings, kept, job)
+  } else {
+    cpp_descend(space$design, space$targets, space$starts, settings, kept, job)
+  }
+  part <- function(name) do.call(cbind, lapply(paths, `[[`, name))
+  if (any(part("diverged"))) {
+    abort_diverged(settings)
+  }
+  last <- max(part("iterations"))
+  kept <- c(kept[kept < last], last)
+  outputs <- length(paths)
+  # A column for each output, for each kept iteration in turn.
+  columns <- c(outer((seq_len(outputs) - 1) * nrow(part("log_losses")), seq_along(kept), "+"))
+  values <- part("coefficients")[, columns, drop = FALSE]
+  slopes <- values[seq_len(nrow(values) - settings$intercept), , drop = FALSE]
+  if (!is_adaptive(settings)) {
+    slopes <- cpp_centred_product(space$basis, numeric(nrow(slopes)), slopes, job) +
+      c(space$outside)
+  }
+  levels <- if (settings$intercept) {
+    values[nrow(values), ] * space$constant + space$offsets
+  } else {
+    numeric(ncol(values))
+  }
+  list(
+    kept = kept,
+    converged = all(part("converged")),
+    log_losses = part("log_losses")[seq_along(kept), , drop = FALSE],
+    iterates = lapply(seq_along(kept) - 1, function(k) {
+      list(
+        slopes = slopes[, k * outputs + seq_len(outputs), drop = FALSE],
+        levels = levels[k * outputs + seq_len(outputs)]
+      )
+    })
+  )
+}
+
+# Along each eigenvector of the Hessian, the gradient decays exponentially at the eigenvalue's rate.
+flow_paths <- function(space, settings, kept, job) {
+  design <- space$design
+  spectrum <- cpp_spectrum(
+    kernel_matrix(kernel_linear(), t(design), threads = job$threads) / nrow(design),
+    diag(ncol(design)),
+    job
+  )
+  rates <- pmax(spectrum$values, 1e-300)
+  filters <- -expm1(-outer(rates, settings$step * kept)) / rates
+  lapply(seq_len(ncol(space$targets)), function(k) {
+    pull <- crossprod(design, space$targets[, k] - design %*% space$starts[, k]) / nrow(design)
+    coefficients <- space$starts[, k] +
+      spectrum$coordinates %*% (filters * c(crossprod(spectrum$coordinates, pull)))
+    list(
+      converged = exp(-min(rates) * settings$step * max(kept)) < settings$tolerance,
+      diverged = FALSE,
+      iterations = max(kept),
+      coefficients = coefficients,
+      log_losses = log(colMeans((design %*% coefficients - space$targets[, k])^2) / 2)
+    )
+  })
+}

@@ -1,0 +1,247 @@
+#' The single-index model
+#'
+#' Fits y = link(x'theta) + noise by minimising the mean loss, with damped Gauss-Newton steps of
+#' least norm. They stay in the row space, so if a monotone link lets the model interpolate, the
+#' result is the interpolator nearest `start`: from zero, \eqn{X^+ link^{-1}(y)}. Otherwise the loss
+#' need not be convex, and the minimum found is a local one.
+#'
+#' If the rows are independent, as is usual when p >= n, a response outside the link's range leaves
+#' no minimum, and is an error. With more rows it is just noise, and gets a message. The range of
+#' your own link is judged from its values between -500 and 500.
+#'
+#' @inheritParams fit_descent
+#' @param y A numeric vector. With a formula, the data frame.
+#' @param link `"identity"`, `"tanh"`, `"logistic"`, `"softplus"`, `"exp"` or `"leaky_relu"` (slope
+#'   0.1), or a vectorised function, which is differentiated numerically.
+#' @param loss `"squared"` or `"huber"`.
+#' @param start Numbers in the order of `coef()`; by default zero.
+#' @param intercept `TRUE` to add a constant, which is not part of the norm, to the index.
+#' @param iterations The most steps to take, a whole number. Running out is a warning.
+#' @return A fit, for [predict()][predict.interpolearn_fit], `coef()` and `summary()`.
+#' @examples
+#' x <- matrix(rnorm(10 * 30), 10)
+#' fit <- fit_single_index(x, tanh(x[, 1]), "tanh")
+#' interpolates(fit)
+#' @export
+fit_single_index <- function(
+  x,
+  y,
+  link = "identity",
+  loss = "squared",
+  start = NULL,
+  intercept = FALSE,
+  delta = 1,
+  iterations = 200,
+  ...,
+  threads = NULL
+) {
+  data <- training_data(x, y, ...)
+  if (is_classification(data) || ncol(data$y) > 1) {
+    abort("data", "A single-index model needs one numeric outcome.")
+  }
+  settings <- list(
+    link = if (is.function(link)) detach_function(link) else check_choice(link, names(links)),
+    loss = check_loss(loss, delta, loss_names[1:2]),
+    intercept = settle_intercept(data, intercept, !missing(intercept))
+  )
+  fit <- new_fit(
+    "interpolearn_single_index",
+    data,
+    list(settings = settings, centre = training_centre(data$x, settings$intercept))
+  )
+  start <- check_start(start %||% 0, fit$centre, settings$intercept, 1)
+  job <- new_job(threads, "Fitting")
+  space <- cpp_row_space(fit$x, fit$centre, settings$intercept, job)
+  design <- cbind(space$coordinates, if (settings$intercept) 1)
+  check_link_range(fit, ncol(design) >= nrow(design))
+  run <- gauss_newton(
+    fit,
+    design,
+    c(linear_scores(fit, fit$x, start, job)),
+    check_count(iterations),
+    job
+  )
+  if (!run$converged) {
+    cli::cli_warn(
+      "The fit did not converge in {iterations} iteration{?s}.",
+      class = "interpolearn_warning_convergence"
+    )
+  }
+  fit$model <- list(
+    slopes = start$slopes + space$basis %*% run$move[seq_len(ncol(space$basis))],
+    levels = start$levels + if (settings$intercept) run$move[ncol(design)] else 0,
+    iterations = run$iterations,
+    converged = run$converged
+  )
+  fit
+}
+
+class(fit_single_index) <- c(
+  "interpolearn_learner_single_index",
+  "interpolearn_learner",
+  "function"
+)
+
+# Each with its open range.
+links <- list(
+  identity = list(value = function(t) t, range = c(-Inf, Inf)),
+  tanh = list(value = function(t) tanh(t), range = c(-1, 1)),
+  logistic = list(value = function(t) stats::plogis(t), range = c(0, 1)),
+  softplus = list(value = function(t) -stats::plogis(-t, log.p = TRUE), range = c(0, Inf)),
+  exp = list(value = function(t) exp(t), range = c(0, Inf)),
+  leaky_relu = list(value = function(t) pmax(t, t / 10), range = c(-Inf, Inf))
+)
+
+apply_link <- function(fit, index) {
+  link <- fit$settings$link
+  values <- if (is.function(link)) link(index) else links[[link]]$value(index)
+  if (!is.numeric(values) || length(values) != length(index)) {
+    abort(
+      "argument",
+      "Your {.arg link} must give a number for each that it is given, but gave {describe_value(values)}."
+    )
+  }
+  as.double(values)
+}
+
+check_link_range <- function(fit, can_interpolate) {
+  link <- fit$settings$link
+  if (is.function(link)) {
+    grid <- seq(-500, 500, by = 0.02)
+    values <- suppressWarnings(apply_link(fit, grid))
+    range <- range(values, if (all(is.na(values))) c(-Inf, Inf), na.rm = TRUE)
+    # A link that still moves in the outer half of the grid is taken to be unbounded.
+    inner <- range(
+      values[abs(grid) < 250],
+      if (all(is.na(values[abs(grid) < 250]))) 0,
+      na.rm = TRUE
+    )
+    range <- ifelse(
+      abs(range - inner) < 0.01 * diff(inner),
+      range + c(-1e-3, 1e-3) * pmin(diff(inner), 1),
+      c(-Inf, Inf)
+    )
+  } else {
+    range <- links[[link]]$range
+  }
+  outside <- which(fit$y <= range[1] | fit$y >= range[2])
+  if (length(outside) == 0) {
+    return(invisible())
+  }
+  text <- "The response in row {outside[1]}, {signif(fit$y[outside[1]], 4)}, is not inside the link's
+    range, from {round(range[1], 2)} to {round(range[2], 2)}."
+  if (can_interpolate) {
+    abort(
+      "data",
+      c(text, i = "No coefficients can fit it: rescale the response, or use another {.arg link}.")
+    )
+  }
+  cli::cli_inform(c(text, i = "It is treated as noise."), class = "interpolearn_message_range")
+}
+
+# The `move` of the coefficients of `design`, from a start that gives this `index`.
+gauss_newton <- function(fit, design, index, iterations, job) {
+  y <- fit$y[, 1]
+  loss_at <- function(index) cpp_loss(fit$settings$loss, y, apply_link(fit, index))
+  move <- numeric(ncol(design))
+  for (iteration in seq_len(iterations)) {
+    residuals <- checked_values(apply_link(fit, index), length(y), "link") - y
+    now <- loss_at(index)
+    h <- 1e-6 * pmax(abs(index), 1)
+    slopes <- checked_values(
+      (apply_link(fit, index + h) - apply_link(fit, index - h)) / (2 * h),
+      length(y),
+      "link"
+    )
+    if (now$log == -Inf || ncol(design) == 0) {
+      return(list(move = move, iterations = iteration - 1L, converged = TRUE))
+    }
+    if (all(slopes == 0) && iteration == 1) {
+      abort("argument", "The link is flat at {.arg start}: start elsewhere.")
+    }
+    # Huber's loss is a squared one with weights. Independent rows can each be solved exactly,
+    # whatever their weights.
+    weights <- if (ncol(design) == length(y)) {
+      ifelse(slopes == 0, 0, 1 / slopes)
+    } else {
+      sqrt(ifelse(residuals == 0, 1, now$slopes / residuals))
+    }
+    step <- c(
+      cpp_linear_fit(
+        design * (weights * slopes),
+        cbind(-weights * residuals),
+        0,
+        list(intercept = FALSE, standardize = FALSE),
+        FALSE,
+        job
+      )$coefficients
+    )
+    change <- c(design %*% step)
+    size <- 1
+    while (size > 1e-18 && !isTRUE(loss_at(index + size * change)$log < now$log)) {
+      size <- size / 2
+    }
+    # When no step lowers the loss, it is at its minimum to within rounding.
+    if (size > 1e-18) {
+      move <- move + size * step
+      index <- index + size * change
+    }
+    if (size <= 1e-18 || max(abs(change)) <= 1e-12 * max(abs(index))) {
+      return(list(move = move, iterations = iteration, converged = TRUE))
+    }
+  }
+  list(move = move, iterations = iterations, converged = FALSE)
+}
+
+#' @export
+fit_scores.interpolearn_single_index <- function(fit, x, ..., job) {
+  check_no_dots(...)
+  matrix(apply_link(fit, c(linear_scores(fit, x, fit$model, job))))
+}
+
+#' @export
+coef.interpolearn_single_index <- function(object, ...) {
+  check_no_dots(...)
+  check_fit(object)
+  centred_coefficients(object, object$model$slopes, object$model$levels)
+}
+
+#' @export
+fit_parts.interpolearn_single_index <- function(fit) {
+  c(settings = "list", centre = "double", model = "list")
+}
+
+#' @export
+fit_title.interpolearn_single_index <- function(fit) {
+  link <- fit$settings$link
+  sprintf(
+    "Single-index model, %s link, %s loss",
+    if (is.function(link)) "your" else link,
+    fit$settings$loss$name
+  )
+}
+
+#' @export
+fit_norm.interpolearn_single_index <- function(fit, ...) sqrt(sum(fit$model$slopes^2))
+
+#' @export
+fit_facts.interpolearn_single_index <- function(fit) {
+  c(fit$model[c("iterations", "converged")], norm = fit_norm(fit))
+}
+
+#' @export
+fit_plots.interpolearn_single_index <- function(fit) c(surface_plot(fit), list(index = plot_index))
+
+plot_index <- function(fit, ...) {
+  check_no_dots(...)
+  index <- c(linear_scores(fit, fit$x, fit$model, new_job()))
+  grid <- axis_grid(index, 300)
+  ggplot2::ggplot(data.frame(index, y = fit$y[, 1]), ggplot2::aes(.data$index, .data$y)) +
+    ggplot2::geom_line(
+      data = data.frame(index = grid, y = apply_link(fit, grid)),
+      colour = main_colour()
+    ) +
+    ggplot2::geom_point() +
+    plot_theme() +
+    ggplot2::labs(x = "Fitted index", y = fit$outcome$name)
+}

@@ -1,0 +1,63 @@
+#include "descent/descend.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "linalg/products.h"
+#include "support/job.h"
+
+namespace interpolearn {
+
+Path descend(Objective& objective, Rule rule, const Schedule& schedule, Vector theta, Key key) {
+  const Index size = objective.size();
+  Path path;
+  path.coefficients = Matrix(size, length(schedule.kept));
+  Update update(rule, size);
+  Stream stream(key);
+  Vector gradient(size);
+  double newton_length = HUGE_VAL;
+
+  // A loss that is far above both its start and that of predicting zero has blown up.
+  const double ceiling =
+      std::max(objective.value(theta.data()).log(), objective.value(gradient.data()).log()) +
+      std::log(1e4);
+  const auto inspect = [&] {
+    check_cancelled();
+    const Loss::Value value = objective.gradient(theta.data(), gradient.data());
+    if (!(value.log() <= ceiling)) return Path::kDiverged;
+    // On separable classes the gradient vanishes with the loss, though there is no minimum.
+    const double slope =
+        norm(gradient.data(), size) / (objective.loss().of_margin() ? value.mean : 1);
+    const double left =
+        rule.kind == Rule::kNewton ? newton_length : slope / schedule.least_curvature;
+    const bool close = left <= schedule.tolerance * norm(theta.data(), size);
+    return schedule.tolerance > 0 && (close || slope <= schedule.rounding) ? Path::kConverged
+                                                                           : Path::kRanOut;
+  };
+
+  // An inspection costs a pass over the data, so it is rare beside the steps.
+  const Index interval = rule.kind == Rule::kNewton ? 1
+                         : schedule.batch > 0 ? 16 * ceil_div(objective.rows(), schedule.batch)
+                                              : 64;
+  for (Index k = 0; k < length(schedule.kept); ++k) {
+    while (path.end == Path::kRanOut && path.iterations < schedule.kept[k]) {
+      if (rule.kind == Rule::kNewton) {
+        newton_length = objective.newton_step(rule.step, theta.data());
+      } else {
+        const Loss::Value value =
+            schedule.batch > 0
+                ? objective.sampled_gradient(theta.data(), schedule.batch, stream, gradient.data())
+                : objective.quick_gradient(theta.data(), gradient.data());
+        update.apply(gradient.data(), value, theta.data());
+      }
+      if (++path.iterations % interval == 0) path.end = inspect();
+      if (path.iterations % 8 == 0) check_cancelled();
+    }
+    std::copy(theta.begin(), theta.end(), path.coefficients.col(k));
+    path.log_losses.push_back(objective.value(theta.data()).log());
+  }
+  if (path.end == Path::kRanOut) path.end = inspect();
+  return path;
+}
+
+}  // namespace interpolearn

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "linalg/products.h"
+#include "support/matrix.h"
+
+namespace interpolearn {
+
+// The rows' inner products K, and the scores Kv of a dual vector v. It holds either K itself, or
+// a column of features for each row, which is smaller when the rows are many.
+class InnerProducts {
+ public:
+  InnerProducts(ConstView columns, bool features)
+      : columns_(columns), features_(features), state_(columns.rows) {}
+
+  Index rows() const { return columns_.cols; }
+  Index largest_rank() const { return columns_.rows; }
+  bool has_features() const { return features_; }
+
+  double operator()(Index i, Index j) const {
+    return features_ ? dot(columns_.col(i), columns_.col(j), columns_.rows) : columns_(i, j);
+  }
+  double score(Index i) const { return dot(columns_.col(i), state_.data(), columns_.rows); }
+
+  void add(Index i, double change) {
+    if (features_) {
+      axpy(change, columns_.col(i), state_.data(), columns_.rows);
+    } else {
+      state_[i] += change;
+    }
+  }
+  void reset(const Vector& dual) {
+    state_.assign(columns_.rows, 0);
+    for (Index i = 0; i < rows(); ++i) {
+      if (dual[i] != 0) add(i, dual[i]);
+    }
+  }
+
+ private:
+  ConstView columns_;
+  bool features_;
+  Vector state_;
+};
+
+}  // namespace interpolearn

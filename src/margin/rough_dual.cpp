@@ -1,0 +1,54 @@
+#include "margin/rough_dual.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/job.h"
+#include "support/random.h"
+
+namespace interpolearn {
+
+// Coordinate ascent. The level is the multiplier of an augmented Lagrangian for the duals' sum.
+Vector rough_dual(InnerProducts products, const double* targets, double cost, bool intercept) {
+  constexpr Index kPasses = 200;
+  const Index rows = products.rows();
+  Vector dual(rows), diagonal(rows);
+  double level = 0, sum = 0, penalty = 0;
+  for (Index i = 0; i < rows; ++i) {
+    diagonal[i] = products(i, i);
+    if (intercept) penalty += 0.1 * diagonal[i] / real(rows);
+  }
+  const auto clamped = [&](Index i, double value) {
+    return targets[i] > 0 ? std::clamp(value, 0.0, cost) : std::clamp(value, -cost, 0.0);
+  };
+  const auto set = [&](Index i, double value) {
+    products.add(i, value - dual[i]);
+    sum += value - dual[i];
+    dual[i] = value;
+  };
+
+  // The order only speeds the search, so it is the same for every call.
+  Stream stream(Key(0));
+  for (Index pass = 0; pass < kPasses; ++pass) {
+    check_cancelled();
+    double worst = 0;
+    for (const Index i : stream.permutation(rows)) {
+      if (!(diagonal[i] + penalty > 0)) continue;
+      const double miss = targets[i] - products.score(i) - level - penalty * sum;
+      const double value = clamped(i, dual[i] + miss / (diagonal[i] + penalty));
+      if (value == dual[i]) continue;
+      worst = std::max(worst, std::abs(miss));
+      set(i, value);
+    }
+    level += penalty * sum;
+    if (worst < 1e-2) break;
+  }
+
+  // What is left of the sum comes off the heavier class.
+  for (Index i = 0; intercept && i < rows; ++i) {
+    if (sum * targets[i] > 0) set(i, clamped(i, dual[i] - sum));
+  }
+  return dual;
+}
+
+}  // namespace interpolearn

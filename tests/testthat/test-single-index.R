@@ -1,0 +1,54 @@
+test_that("with p > n the fit is the interpolator nearest the start", {
+  set.seed(1)
+  x <- gaussian(15, 40)
+  index <- rnorm(15, sd = 1.5)
+  start <- rnorm(40) / 20
+  oracles <- list(
+    identity = identity,
+    tanh = tanh,
+    logistic = plogis,
+    exp = exp,
+    softplus = function(t) log1p(exp(t)),
+    leaky_relu = function(t) ifelse(t > 0, t, t / 10)
+  )
+  nearest <- start + c(crossprod(x, solve(tcrossprod(x), index - x %*% start)))
+  for (name in names(oracles)) {
+    for (link in list(name, oracles[[name]])) {
+      fit <- fit_single_index(x, oracles[[name]](index), link, start = start)
+      expect_close(coef(fit), nearest, 1e-8)
+    }
+  }
+  expect_close(
+    coef(fit_single_index(x, exp(index), "exp", intercept = TRUE)),
+    unname(coef(fit_linear(x, index))),
+    1e-8
+  )
+  expect_draws(autoplot(fit))
+})
+
+test_that("with n > p it agrees with glm and with descent", {
+  set.seed(2)
+  x <- gaussian(100, 3)
+  y <- exp(1 + x[, 1] / 3) + runif(100, -0.5, 0.5)
+  oracle <- glm(y ~ x, family = stats::gaussian("log"), control = list(epsilon = 1e-14))
+  expect_close(coef(fit_single_index(x, y, "exp", intercept = TRUE)), unname(coef(oracle)), 1e-6)
+  expect_close(
+    coef(fit_single_index(x, y, loss = "huber", intercept = TRUE, delta = 0.3)),
+    unname(coef(fit_descent(x, y, "huber", delta = 0.3))),
+    1e-6
+  )
+})
+
+test_that("a response outside the link's range is named", {
+  set.seed(3)
+  y <- c(0.5, 1.5, 0.1, 0.2)
+  expect_refusal(fit_single_index(gaussian(4, 9), y, "tanh"), "data", "row 2")
+  expect_refusal(
+    fit_single_index(gaussian(4, 9), y, function(t) t / sqrt(1 + t^2)),
+    "data",
+    "row 2"
+  )
+  expect_message(fit_single_index(rep(1, 4), y, "tanh"), class = "interpolearn_message_range")
+  expect_refusal(fit_single_index(gaussian(4, 9), y, function(t) t^2), "argument", "flat")
+  expect_refusal(fit_single_index(1:4, y, function(t) 1), "argument", "link")
+})
