@@ -145,6 +145,22 @@ cpp_sample_rows <- function(x, count) {
     .Call(`_interpolearn_cpp_sample_rows`, x, count)
 }
 
+cpp_network_outputs <- function(shape, theta, x, job) {
+    .Call(`_interpolearn_cpp_network_outputs`, shape, theta, x, job)
+}
+
+cpp_tangent_kernel <- function(shape, theta, x, outputs, split, job) {
+    .Call(`_interpolearn_cpp_tangent_kernel`, shape, theta, x, outputs, split, job)
+}
+
+cpp_network_train <- function(shape, theta, x, targets, settings, kept, stored, job) {
+    .Call(`_interpolearn_cpp_network_train`, shape, theta, x, targets, settings, kept, stored, job)
+}
+
+cpp_network_hessian_times <- function(shape, theta, x, targets, loss, direction, job) {
+    .Call(`_interpolearn_cpp_network_hessian_times`, shape, theta, x, targets, loss, direction, job)
+}
+
 cpp_simulated_curve <- function(settings, law, theta, key, replicates, job) {
     .Call(`_interpolearn_cpp_simulated_curve`, settings, law, theta, key, replicates, job)
 }

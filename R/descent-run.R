@@ -1,60 +1,5 @@
 # From the arguments of fit_descent() to the core's run, and back.
 
-# `rule` is the core's code for the update.
-descent_methods <- data.frame(
-  row.names = c(
-    "gd",
-    "sgd",
-    "momentum",
-    "nesterov",
-    "normalized",
-    "adagrad",
-    "adam",
-    "newton",
-    "flow"
-  ),
-  rule = c(0L, 0:6, 0L),
-  title = c(
-    "Gradient descent",
-    "Stochastic gradient descent",
-    "Momentum",
-    "Nesterov's method",
-    "Normalised gradient descent",
-    "Adagrad",
-    "Adam",
-    "Newton's method",
-    "Gradient flow"
-  )
-)
-
-is_adaptive <- function(settings) settings$method %in% c("adagrad", "adam")
-
-check_method <- function(method, loss, batch, momentum, rows) {
-  if (identical(method, "normalised")) {
-    method <- "normalized"
-  }
-  method <- check_choice(method, rownames(descent_methods))
-  if (method == "flow" && loss$name != "squared") {
-    abort(
-      "argument",
-      "The exact flow is for the squared loss: use {.val gd} with a small {.arg step}."
-    )
-  }
-  if (!is.null(batch) && method %in% c("normalized", "newton", "flow")) {
-    abort("argument", "The method {.val {method}} uses every row: drop {.arg batch}.")
-  }
-  if (check_number(momentum, 0, 1) == 1) {
-    abort("argument", "{.arg momentum} must be below 1.")
-  }
-  batch <- check_count(batch %||% if (method == "sgd") 1 else rows, arg = "batch")
-  list(
-    method = method,
-    rule = descent_methods[method, "rule"],
-    batch = if (batch < rows) batch else 0L,
-    momentum = momentum
-  )
-}
-
 # Where the core works: the `design`, its `targets` and `starts`. A method that stays in the row
 # space runs in a basis of it, so a step costs no more for p > n than for p = n. The part of the
 # start `outside` that space never moves.
@@ -101,17 +46,13 @@ descent_step <- function(fit, space, step) {
   if (size == 0) {
     size <- 1
   }
-  smoothness <- if (settings$batch > 0) largest + (longest - largest) / settings$batch else largest
-  smoothness <- switch(
-    settings$loss$name,
-    logistic = smoothness / 4,
-    exponential = longest * max(1, colMeans(exp(-space$targets * space$design %*% space$starts))),
-    smoothness
+  smoothness <- smoothness_of(
+    settings,
+    largest,
+    longest,
+    colMeans(exp(-space$targets * space$design %*% space$starts))
   )
-  # Momentum adds up the noise of the batches, and the overshoot of an exponential.
-  damped <- settings$method %in%
-    c("momentum", "nesterov") &&
-    (settings$batch > 0 || settings$loss$name == "exponential")
+  damped <- is_damped(settings)
   signed <- is_margin_loss(settings$loss)
   default <- switch(
     settings$method,
@@ -158,16 +99,6 @@ safe_multiple <- function(settings, damped) {
     momentum = 2 + 2 * beta,
     nesterov = (2 + 2 * beta) / (1 + 2 * beta),
     1
-  )
-}
-
-abort_diverged <- function(settings) {
-  abort(
-    "divergence",
-    c(
-      "The descent diverges with a {.arg step} of {signif(settings$step, 4)}.",
-      i = "Steps below {signif(settings$safe, 4)} are safe."
-    )
   )
 }
 

@@ -1,6 +1,7 @@
 #' The trajectory of a descent
 #'
-#' @param fit A fit from [fit_descent()].
+#' @param fit A fit from [fit_descent()]; or from [fit_network()], which has only the iteration and
+#'   the loss.
 #' @return A data frame with a row for each kept iteration, and for each output or classifier:
 #' * `iteration`, and `output` if there are several;
 #' * `loss`, and `log_loss`, which does not underflow;
@@ -19,8 +20,11 @@
 #' @export
 trajectory <- function(fit) {
   check_fit(fit)
+  if (inherits(fit, "interpolearn_network")) {
+    return(fit$run$losses)
+  }
   if (!inherits(fit, "interpolearn_descent")) {
-    abort("unsupported", "Only {.fn fit_descent} has a trajectory.")
+    abort("unsupported", "Only {.fn fit_descent} and {.fn fit_network} have a trajectory.")
   }
   job <- new_job()
   space <- descent_space(fit, job)
@@ -116,9 +120,10 @@ plot_convergence <- function(fit, ...) {
   check_no_dots(...)
   path <- trajectory(fit)
   kinds <- c(loss = "Loss", distance = "Distance to the limit", bound = "Its bound")
+  kinds <- kinds[names(kinds) %in% names(path)]
   table <- vctrs::data_frame(
-    iteration = rep(path$iteration, 3),
-    output = rep(path[["output"]], 3),
+    iteration = rep(path$iteration, length(kinds)),
+    output = rep(path[["output"]], length(kinds)),
     value = unlist(path[names(kinds)], use.names = FALSE),
     kind = factor(rep(kinds, each = nrow(path)), kinds)
   )

@@ -71,29 +71,23 @@ fit_descent <- function(
   threads = NULL
 ) {
   data <- training_data(x, y, ...)
-  loss <- check_loss(loss %||% if (is_classification(data)) "logistic" else "squared", delta)
-  signed <- is_margin_loss(loss)
+  settings <- descent_settings(
+    data,
+    loss,
+    delta,
+    method,
+    batch,
+    momentum,
+    iterations,
+    iteration,
+    tolerance,
+    1e4
+  )
+  settings$intercept <- settle_intercept(data, intercept, !missing(intercept))
+  signed <- is_margin_loss(settings$loss)
   if (signed) {
     data <- as_classes(data)
   }
-  asked <- if (!is.null(iteration)) check_numbers(iteration, 0, 1e15, whole = TRUE)
-  limit <- check_number(
-    iterations %||% max(asked %||% 1e4),
-    max(asked, 0),
-    1e15,
-    whole = TRUE,
-    arg = "iterations"
-  )
-  settings <- c(
-    check_method(method, loss, batch, momentum, nrow(data$x)),
-    list(
-      loss = loss,
-      limit = limit,
-      tolerance = check_number(tolerance, 0),
-      intercept = settle_intercept(data, intercept, !missing(intercept))
-    )
-  )
-  settings$key <- if (settings$batch > 0) draw_key() else c(0, 0)
   fit <- new_fit(
     c("interpolearn_descent", if (signed) "interpolearn_signed"),
     data,
@@ -103,9 +97,8 @@ fit_descent <- function(
   job <- new_job(threads, "Descending")
   space <- descent_space(fit, job)
   fit$settings <- c(settings, descent_step(fit, space, step))
-  kept <- c(0, round(10^seq(0, log10(max(limit, 1)), by = 1 / 15)), asked)
-  fit$run <- run_descent(fit, space, sort(unique(c(kept[kept < limit], limit))), job)
-  if (!fit$run$converged && is.null(c(iterations, asked))) {
+  fit$run <- run_descent(fit, space, kept_iterations(settings$limit, iteration, 15), job)
+  if (!fit$run$converged && is.null(c(iterations, iteration))) {
     cli::cli_warn(
       c("The descent ran out of iterations before it converged.", i = "Set {.arg iterations}."),
       class = "interpolearn_warning_convergence"
@@ -131,23 +124,7 @@ descent_start <- function(fit, start) {
 
 # The slopes and levels at each of some iterations.
 iterates <- function(fit, iteration, job) {
-  iteration <- check_numbers(
-    iteration %||% fit$settings$limit,
-    0,
-    fit$settings$limit,
-    whole = TRUE,
-    arg = "iteration"
-  )
-  run <- fit$run
-  if (run$converged) {
-    iteration <- pmin(iteration, max(run$kept))
-  }
-  if (!all(iteration %in% run$kept)) {
-    run <- run_descent(fit, descent_space(fit, job), sort(unique(iteration)), job)
-    iteration <- pmin(iteration, max(run$kept))
-  }
-  check_intact(length(run$iterates) == length(run$kept))
-  run$iterates[match(iteration, run$kept)]
+  read_run(fit, iteration, function(kept) run_descent(fit, descent_space(fit, job), kept, job))
 }
 
 linear_scores <- function(fit, x, model, job) {
@@ -193,15 +170,7 @@ fit_parts.interpolearn_descent <- function(fit) {
 }
 
 #' @export
-fit_title.interpolearn_descent <- function(fit) {
-  sprintf(
-    "%s, %s loss: %s at iteration %s",
-    descent_methods[fit$settings$method, "title"],
-    fit$settings$loss$name,
-    if (fit$run$converged) "converged" else "not converged",
-    format(max(fit$run$kept), big.mark = ",", scientific = FALSE)
-  )
-}
+fit_title.interpolearn_descent <- function(fit) describe_run(fit)
 
 #' @export
 fit_facts.interpolearn_descent <- function(fit) {

@@ -1,12 +1,12 @@
 #' The kernels of infinitely wide networks
 #'
-#' For a fully connected network in the NTK parametrisation. At initialisation its output is a
-#' Gaussian process, whose covariance K is `kernel_nngp()`. Under gradient flow it moves as kernel
-#' regression on \eqn{\Theta}, which is `kernel_ntk()`. Both start from \eqn{\sigma_w^2 x'z / d +
-#' \sigma_b^2}, and each hidden layer makes \deqn{K \leftarrow \sigma_w^2 E f(u) f(v) + \sigma_b^2,
-#' \quad \Theta \leftarrow K + \sigma_w^2 E f'(u) f'(v)\, \Theta,}{ K <- sigma_w^2 E f(u) f(v) +
-#' sigma_b^2 and Theta <- K + sigma_w^2 E f'(u) f'(v) Theta,} where (u, v) is Gaussian with the
-#' covariance K of the layer before.
+#' For a fully connected network in the NTK parametrisation of [fit_network()]. At initialisation
+#' its output is a Gaussian process, whose covariance K is `kernel_nngp()`. Under gradient flow it
+#' moves as kernel regression on \eqn{\Theta}, which is `kernel_ntk()`. Both start from
+#' \eqn{\sigma_w^2 x'z / d + \sigma_b^2}, and each hidden layer makes \deqn{K \leftarrow \sigma_w^2
+#' E f(u) f(v) + \sigma_b^2, \quad \Theta \leftarrow K + \sigma_w^2 E f'(u) f'(v)\, \Theta,}{ K <-
+#' sigma_w^2 E f(u) f(v) + sigma_b^2 and Theta <- K + sigma_w^2 E f'(u) f'(v) Theta,} where (u, v)
+#' is Gaussian with the covariance K of the layer before.
 #'
 #' The expectations have closed forms, except for `"tanh"` and your own function. Those go by
 #' quadrature and a Hermite series: to about eight digits for a smooth function on inputs of order

@@ -74,15 +74,16 @@ classes the last two losses have no minimum, and gradient descent turns toward
 \details{
 With M and m the largest and the smallest nonzero eigenvalue of X'X / n, and R the longest row:
 \itemize{
-\item \code{"gd"}, \code{"momentum"} (the heavy ball) and \code{"nesterov"} have the default step 1 / M; for the logistic loss
-4 / M, and for the exponential \eqn{1 / R^2}.
-\item \code{"sgd"}, and those with a \code{batch}, draw rows with replacement. The step is \eqn{1 / R^2} for one row, and
-nears 1 / M for many.
-\item \code{"normalized"} divides the gradient by the loss for classes, with the step \eqn{1 / R^2}. For numbers its
-steps have one length, until those of \code{"gd"} are shorter.
+\item \code{"gd"}, \code{"momentum"} (the heavy ball) and \code{"nesterov"} have the default step 1 / M; for the
+logistic loss 4 / M, and for the exponential \eqn{1 / R^2}.
+\item \code{"sgd"}, and those with a \code{batch}, draw rows with replacement. The step is \eqn{1 / R^2} for
+one row, and nears 1 / M for many.
+\item \code{"normalized"} divides the gradient by the loss for classes, with the step \eqn{1 / R^2}. For
+numbers its steps have one length, until those of \code{"gd"} are shorter.
 \item \code{"newton"} has the step 1, which it halves while that would raise the loss.
 \item \code{"adagrad"} and \code{"adam"} take their step from the sizes of x and y.
-\item \code{"flow"} is exact gradient flow for the squared loss, at the time \code{step * iteration}; the step is 1 / M.
+\item \code{"flow"} is exact gradient flow for the squared loss, at the time \code{step * iteration}; the step
+is 1 / M.
 }
 
 With an intercept the predictors are centred, and a constant column of \eqn{\sqrt M}{sqrt(M)}

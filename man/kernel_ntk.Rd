@@ -34,13 +34,13 @@ kernel_nngp(
 A kernel, for \code{\link[=kernel_matrix]{kernel_matrix()}}, \code{\link[=fit_kernel]{fit_kernel()}} and the rest.
 }
 \description{
-For a fully connected network in the NTK parametrisation. At initialisation its output is a
-Gaussian process, whose covariance K is \code{kernel_nngp()}. Under gradient flow it moves as kernel
-regression on \eqn{\Theta}, which is \code{kernel_ntk()}. Both start from \eqn{\sigma_w^2 x'z / d +
-\sigma_b^2}, and each hidden layer makes \deqn{K \leftarrow \sigma_w^2 E f(u) f(v) + \sigma_b^2,
-\quad \Theta \leftarrow K + \sigma_w^2 E f'(u) f'(v)\, \Theta,}{ K <- sigma_w^2 E f(u) f(v) +
-sigma_b^2 and Theta <- K + sigma_w^2 E f'(u) f'(v) Theta,} where (u, v) is Gaussian with the
-covariance K of the layer before.
+For a fully connected network in the NTK parametrisation of \code{\link[=fit_network]{fit_network()}}. At initialisation
+its output is a Gaussian process, whose covariance K is \code{kernel_nngp()}. Under gradient flow it
+moves as kernel regression on \eqn{\Theta}, which is \code{kernel_ntk()}. Both start from
+\eqn{\sigma_w^2 x'z / d + \sigma_b^2}, and each hidden layer makes \deqn{K \leftarrow \sigma_w^2
+E f(u) f(v) + \sigma_b^2, \quad \Theta \leftarrow K + \sigma_w^2 E f'(u) f'(v)\, \Theta,}{ K <-
+sigma_w^2 E f(u) f(v) + sigma_b^2 and Theta <- K + sigma_w^2 E f'(u) f'(v) Theta,} where (u, v)
+is Gaussian with the covariance K of the layer before.
 }
 \details{
 The expectations have closed forms, except for \code{"tanh"} and your own function. Those go by

@@ -7,7 +7,8 @@
 trajectory(fit)
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=fit_descent]{fit_descent()}}.}
+\item{fit}{A fit from \code{\link[=fit_descent]{fit_descent()}}; or from \code{\link[=fit_network]{fit_network()}}, which has only the iteration and
+the loss.}
 }
 \value{
 A data frame with a row for each kept iteration, and for each output or classifier:

@@ -487,6 +487,67 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_network_outputs
+Rcpp::NumericMatrix cpp_network_outputs(const Rcpp::List& shape, const Rcpp::NumericVector& theta, const Rcpp::NumericMatrix& x, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_network_outputs(SEXP shapeSEXP, SEXP thetaSEXP, SEXP xSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type theta(thetaSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_network_outputs(shape, theta, x, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_tangent_kernel
+Rcpp::NumericMatrix cpp_tangent_kernel(const Rcpp::List& shape, const Rcpp::NumericVector& theta, const Rcpp::NumericMatrix& x, const Rcpp::IntegerVector& outputs, int split, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_tangent_kernel(SEXP shapeSEXP, SEXP thetaSEXP, SEXP xSEXP, SEXP outputsSEXP, SEXP splitSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type theta(thetaSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type outputs(outputsSEXP);
+    Rcpp::traits::input_parameter< int >::type split(splitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tangent_kernel(shape, theta, x, outputs, split, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_network_train
+Rcpp::List cpp_network_train(const Rcpp::List& shape, const Rcpp::NumericVector& theta, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& targets, const Rcpp::List& settings, const Rcpp::NumericVector& kept, const Rcpp::NumericVector& stored, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_network_train(SEXP shapeSEXP, SEXP thetaSEXP, SEXP xSEXP, SEXP targetsSEXP, SEXP settingsSEXP, SEXP keptSEXP, SEXP storedSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type theta(thetaSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type targets(targetsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type kept(keptSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type stored(storedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_network_train(shape, theta, x, targets, settings, kept, stored, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_network_hessian_times
+Rcpp::NumericVector cpp_network_hessian_times(const Rcpp::List& shape, const Rcpp::NumericVector& theta, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& targets, const Rcpp::List& loss, const Rcpp::NumericVector& direction, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_network_hessian_times(SEXP shapeSEXP, SEXP thetaSEXP, SEXP xSEXP, SEXP targetsSEXP, SEXP lossSEXP, SEXP directionSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type theta(thetaSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type targets(targetsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type loss(lossSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type direction(directionSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_network_hessian_times(shape, theta, x, targets, loss, direction, job));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_simulated_curve
 Rcpp::NumericMatrix cpp_simulated_curve(const Rcpp::List& settings, const Rcpp::List& law, const Rcpp::NumericVector& theta, const Rcpp::NumericVector& key, const Rcpp::IntegerVector& replicates, const Rcpp::List& job);
 RcppExport SEXP _interpolearn_cpp_simulated_curve(SEXP settingsSEXP, SEXP lawSEXP, SEXP thetaSEXP, SEXP keySEXP, SEXP replicatesSEXP, SEXP jobSEXP) {
@@ -650,6 +711,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolearn_cpp_local_weights", (DL_FUNC) &_interpolearn_cpp_local_weights, 4},
     {"_interpolearn_cpp_nearest_rows", (DL_FUNC) &_interpolearn_cpp_nearest_rows, 4},
     {"_interpolearn_cpp_sample_rows", (DL_FUNC) &_interpolearn_cpp_sample_rows, 2},
+    {"_interpolearn_cpp_network_outputs", (DL_FUNC) &_interpolearn_cpp_network_outputs, 4},
+    {"_interpolearn_cpp_tangent_kernel", (DL_FUNC) &_interpolearn_cpp_tangent_kernel, 6},
+    {"_interpolearn_cpp_network_train", (DL_FUNC) &_interpolearn_cpp_network_train, 8},
+    {"_interpolearn_cpp_network_hessian_times", (DL_FUNC) &_interpolearn_cpp_network_hessian_times, 7},
     {"_interpolearn_cpp_simulated_curve", (DL_FUNC) &_interpolearn_cpp_simulated_curve, 6},
     {"_interpolearn_cpp_data_curve", (DL_FUNC) &_interpolearn_cpp_data_curve, 8},
     {"_interpolearn_cpp_bidiagonal_curve", (DL_FUNC) &_interpolearn_cpp_bidiagonal_curve, 4},

@@ -1,7 +1,8 @@
+#include "glue_descent.h"
+
 #include <algorithm>
 
-#include "descent/descend.h"
-#include "glue.h"
+#include "descent/linear_objective.h"
 #include "linalg/products.h"
 #include "linalg/spectrum.h"
 #include "linear/linear_model.h"
@@ -13,10 +14,6 @@
 using namespace interpolearn;
 
 namespace {
-
-Loss to_loss(const Rcpp::List& loss) {
-  return {static_cast<Loss::Kind>(Rcpp::as<int>(loss["code"])), Rcpp::as<double>(loss["delta"])};
-}
 
 // Orthonormal columns that span the rows of x, centred if there is an intercept.
 Matrix row_space(ConstView x, bool intercept) {
@@ -35,6 +32,31 @@ Matrix row_space(ConstView x, bool intercept) {
 }
 
 }  // namespace
+
+Loss interpolearn::to_loss(const Rcpp::List& loss) {
+  return {static_cast<Loss::Kind>(Rcpp::as<int>(loss["code"])), Rcpp::as<double>(loss["delta"])};
+}
+
+Rule interpolearn::to_rule(const Rcpp::List& settings) {
+  return {static_cast<Rule::Kind>(Rcpp::as<int>(settings["rule"])), settings["step"],
+          settings["momentum"], settings["clip"]};
+}
+
+Schedule interpolearn::to_schedule(const Rcpp::List& settings, const Rcpp::NumericVector& kept) {
+  const Indices iterations(kept.begin(), kept.end());
+  const int batch = settings["batch"];
+  if (iterations.empty()) Rcpp::stop("A descent needs an iteration to stop at.");
+  return {iterations,        iterations,          batch, settings["tolerance"],
+          settings["least"], settings["rounding"]};
+}
+
+Rcpp::List interpolearn::to_r(const Path& path) {
+  return Rcpp::List::create(Rcpp::Named("converged") = path.end == Path::kConverged,
+                            Rcpp::Named("diverged") = path.end == Path::kDiverged,
+                            Rcpp::Named("iterations") = real(path.iterations),
+                            Rcpp::Named("coefficients") = to_r(path.coefficients),
+                            Rcpp::Named("log_losses") = path.log_losses);
+}
 
 // The basis, the rows' coordinates in it, and the extreme eigenvalues of their second moments.
 // [[Rcpp::export(rng = false)]]
@@ -65,33 +87,24 @@ Rcpp::List cpp_descend(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& 
                        const Rcpp::NumericMatrix& starts, const Rcpp::List& settings,
                        const Rcpp::NumericVector& kept, const Rcpp::List& job) {
   const ConstView xs = view(x), ys = view(targets), from = view(starts);
-  const auto number = [&](const char* name) { return Rcpp::as<double>(settings[name]); };
   const Loss loss = to_loss(settings["loss"]);
-  const Rule rule{static_cast<Rule::Kind>(Rcpp::as<int>(settings["rule"])), number("step"),
-                  number("momentum"), number("clip")};
-  const Schedule schedule{Indices(kept.begin(), kept.end()), Rcpp::as<int>(settings["batch"]),
-                          number("tolerance"), number("least"), number("rounding")};
+  const Rule rule = to_rule(settings);
+  const Schedule schedule = to_schedule(settings, kept);
   const Key key = to_key(settings["key"]);
   require_intact(xs.rows == ys.rows && from.rows == xs.cols && from.cols == ys.cols &&
-                 schedule.batch <= xs.rows && !schedule.kept.empty());
+                 schedule.batch <= xs.rows);
   std::vector<Path> paths(ys.cols);
   const double passes =
       real(schedule.kept.back() + 1) * real(rule.kind == Rule::kNewton ? xs.cols : 4);
   run_job(job, passes * real(ys.cols) * real(xs.rows) * real(xs.cols + 50), [&] {
     const Matrix points = Matrix::transpose_of(xs);
     parallel_ranges(ys.cols, 1, [&](Index k, Index) {
-      Objective objective(points, ys.col(k), loss);
+      LinearObjective objective(points, ys.col(k), loss);
       paths[k] = descend(objective, rule, schedule, {from.col(k), from.col(k) + from.rows}, key);
     });
   });
   Rcpp::List result(ys.cols);
-  for (Index k = 0; k < ys.cols; ++k) {
-    result[k] = Rcpp::List::create(Rcpp::Named("converged") = paths[k].end == Path::kConverged,
-                                   Rcpp::Named("diverged") = paths[k].end == Path::kDiverged,
-                                   Rcpp::Named("iterations") = real(paths[k].iterations),
-                                   Rcpp::Named("coefficients") = to_r(paths[k].coefficients),
-                                   Rcpp::Named("log_losses") = paths[k].log_losses);
-  }
+  for (Index k = 0; k < ys.cols; ++k) result[k] = to_r(paths[k]);
   return result;
 }
 

@@ -11,7 +11,7 @@ namespace interpolearn {
 Path descend(Objective& objective, Rule rule, const Schedule& schedule, Vector theta, Key key) {
   const Index size = objective.size();
   Path path;
-  path.coefficients = Matrix(size, length(schedule.kept));
+  path.coefficients = Matrix(size, length(schedule.stored));
   Update update(rule, size);
   Stream stream(key);
   Vector gradient(size);
@@ -25,6 +25,7 @@ Path descend(Objective& objective, Rule rule, const Schedule& schedule, Vector t
     check_cancelled();
     const Loss::Value value = objective.gradient(theta.data(), gradient.data());
     if (!(value.log() <= ceiling)) return Path::kDiverged;
+    if (value.log() < schedule.enough) return Path::kConverged;
     // On separable classes the gradient vanishes with the loss, though there is no minimum.
     const double slope =
         norm(gradient.data(), size) / (objective.loss().of_margin() ? value.mean : 1);
@@ -39,8 +40,9 @@ Path descend(Objective& objective, Rule rule, const Schedule& schedule, Vector t
   const Index interval = rule.kind == Rule::kNewton ? 1
                          : schedule.batch > 0 ? 16 * ceil_div(objective.rows(), schedule.batch)
                                               : 64;
-  for (Index k = 0; k < length(schedule.kept); ++k) {
-    while (path.end == Path::kRanOut && path.iterations < schedule.kept[k]) {
+  Index column = 0;
+  for (const Index stop : schedule.kept) {
+    while (path.end == Path::kRanOut && path.iterations < stop) {
       if (rule.kind == Rule::kNewton) {
         newton_length = objective.newton_step(rule.step, theta.data());
       } else {
@@ -53,7 +55,9 @@ Path descend(Objective& objective, Rule rule, const Schedule& schedule, Vector t
       if (++path.iterations % interval == 0) path.end = inspect();
       if (path.iterations % 8 == 0) check_cancelled();
     }
-    std::copy(theta.begin(), theta.end(), path.coefficients.col(k));
+    if (column < length(schedule.stored) && schedule.stored[column] == stop) {
+      std::copy(theta.begin(), theta.end(), path.coefficients.col(column++));
+    }
     path.log_losses.push_back(objective.value(theta.data()).log());
   }
   if (path.end == Path::kRanOut) path.end = inspect();

@@ -1,44 +1,44 @@
 #pragma once
 
 #include "descent/loss.h"
+#include "support/error.h"
 #include "support/matrix.h"
 #include "support/random.h"
 
 namespace interpolearn {
 
-// The mean loss of a linear model, as a function of its coefficients.
+// A model's mean loss on its data, as a function of `size` parameters.
 class Objective {
  public:
-  // `points` has a column for each row of the data. The arguments must outlive the object.
-  Objective(ConstView points, const double* targets, Loss loss);
+  Objective(Index size, Index rows, Loss loss) : size_(size), rows_(rows), loss_(loss) {}
+  virtual ~Objective() = default;
 
-  Index size() const { return points_.rows; }
-  Index rows() const { return points_.cols; }
+  Index size() const { return size_; }
+  Index rows() const { return rows_; }
   const Loss& loss() const { return loss_; }
 
-  Loss::Value value(const double* theta);
-  Loss::Value gradient(const double* theta, double* out);
+  virtual Loss::Value value(const double* theta) = 0;
+  virtual Loss::Value gradient(const double* theta, double* out) = 0;
 
-  // For the squared loss this uses the Hessian, which costs less, and leaves the value at 0.
-  Loss::Value quick_gradient(const double* theta, double* out);
+  // May leave the value of a squared loss at 0, if that saves work.
+  virtual Loss::Value quick_gradient(const double* theta, double* out) {
+    return gradient(theta, out);
+  }
 
   // On `count` rows, drawn with replacement.
-  Loss::Value sampled_gradient(const double* theta, Index count, Stream& stream, double* out);
+  virtual Loss::Value sampled_gradient(const double* theta, Index count, Stream& stream,
+                                       double* out) = 0;
 
   // One step of Newton's method, halved until the loss does not rise. Gives the length of the
   // full step.
-  double newton_step(double step, double* theta);
+  virtual double newton_step(double /*step*/, double* /*theta*/) {
+    throw Error("unsupported", "Newton's method needs a convex loss.");
+  }
 
  private:
-  ConstView points_;
-  const double* targets_;
+  Index size_;
+  Index rows_;
   Loss loss_;
-  Vector slopes_;
-  Vector curvatures_;
-  Vector sampled_targets_;
-  Indices sample_;
-  Matrix hessian_;  // times the number of rows
-  Matrix pull_;     // X'y
 };
 
 }  // namespace interpolearn

@@ -23,9 +23,12 @@ void Update::apply(const double* gradient, Loss::Value value, double* parameters
       }
       break;
     case Rule::kNormalized: {
+      const double reach = rule_.depth > 0 ? norm(parameters, size_) : 1;
+      if (first_norm_ == 0) first_norm_ = reach;
+      const double growth = std::pow(std::max(1.0, reach / first_norm_), 2 * rule_.depth);
       const double divisor = rule_.curvature > 0
                                  ? std::max(norm(gradient, size_), step * rule_.curvature)
-                                 : value.mean;
+                                 : value.mean * growth;
       axpy(-step / divisor, gradient, parameters, size_);
       break;
     }

@@ -12,6 +12,9 @@ struct Rule {
   // If positive, normalised steps have unit length times `step`, but at most the gradient over
   // this curvature. If not, the gradient is divided by the loss.
   double curvature = 0;
+  // The hidden layers. A network's curvature grows as the squared norm of its parameters to this
+  // power, and steps that are divided by the loss must shrink to match.
+  double depth = 0;
 };
 
 // A first-order rule and what it remembers. It knows nothing of the model.
@@ -27,6 +30,7 @@ class Update {
   Index size_;
   Vector velocity_;
   Vector squares_;
+  double first_norm_ = 0;
   double first_decay_ = 1;
   double second_decay_ = 1;
 };

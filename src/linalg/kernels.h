@@ -53,6 +53,8 @@ struct Kernels {
   double (*dot)(const double* x, const double* y, Index size);
   // y += alpha x
   void (*axpy)(double alpha, const double* x, double* y, Index size);
+  // y *= x, entry by entry.
+  void (*scale_each)(const double* x, double* y, Index size);
   // y += alpha a x, where x has the given step.
   void (*add_columns)(double alpha, ConstView a, const double* x, Index step, double* y);
   // y += a x, reading the lower triangle of the symmetric a.

@@ -18,6 +18,7 @@ const Kernels kKernels = {
     cholesky,
     dot,
     axpy,
+    scale_each,
     add_columns,
     add_symmetric,
     chain_squares,

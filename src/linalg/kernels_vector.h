@@ -49,6 +49,12 @@ inline void add_columns(double alpha, ConstView a, const double* x, Index step, 
   for (; j < a.cols; ++j) axpy(alpha * x[j * step], a.col(j), y, a.rows);
 }
 
+inline void scale_each(const double* x, double* y, Index size) {
+  Index i = 0;
+  for (; i + kLanes <= size; i += kLanes) store(y + i, load(y + i) * load(x + i));
+  for (; i < size; ++i) y[i] *= x[i];
+}
+
 inline void add_symmetric(ConstView a, const double* x, double* y) {
   // Leading columns go alone, so that the rest divides into whole blocks of four.
   Index j = 0;

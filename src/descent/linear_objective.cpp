@@ -1,4 +1,4 @@
-#include "descent/objective.h"
+#include "descent/linear_objective.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,29 +9,29 @@
 
 namespace interpolearn {
 
-Objective::Objective(ConstView points, const double* targets, Loss loss)
-    : points_(points),
+LinearObjective::LinearObjective(ConstView points, const double* targets, Loss loss)
+    : Objective(points.rows, points.cols, loss),
+      points_(points),
       targets_(targets),
-      loss_(loss),
       slopes_(points.cols),
       curvatures_(points.cols),
       sampled_targets_(points.cols),
       sample_(points.cols) {}
 
-Loss::Value Objective::value(const double* theta) {
+Loss::Value LinearObjective::value(const double* theta) {
   parallel_each(rows(), size(), [&](Index i) { slopes_[i] = dot(points_.col(i), theta, size()); });
-  return loss_.differentiate(targets_, slopes_.data(), rows(), curvatures_.data());
+  return loss().differentiate(targets_, slopes_.data(), rows(), curvatures_.data());
 }
 
-Loss::Value Objective::gradient(const double* theta, double* out) {
+Loss::Value LinearObjective::gradient(const double* theta, double* out) {
   const Loss::Value result = value(theta);
   std::fill_n(out, size(), 0.0);
   add_product(Form::kAB, 1 / real(rows()), points_, {slopes_.data(), rows()}, {out, size()});
   return result;
 }
 
-Loss::Value Objective::quick_gradient(const double* theta, double* out) {
-  if (loss_.kind != Loss::kSquared || size() > 2 * rows()) return gradient(theta, out);
+Loss::Value LinearObjective::quick_gradient(const double* theta, double* out) {
+  if (loss().kind != Loss::kSquared || size() > 2 * rows()) return gradient(theta, out);
   if (hessian_.rows == 0) {
     hessian_ = gram(Form::kABt, points_);
     pull_ = product(Form::kAB, points_, {targets_, rows()});
@@ -43,14 +43,14 @@ Loss::Value Objective::quick_gradient(const double* theta, double* out) {
   return {};
 }
 
-Loss::Value Objective::sampled_gradient(const double* theta, Index count, Stream& stream,
-                                        double* out) {
+Loss::Value LinearObjective::sampled_gradient(const double* theta, Index count, Stream& stream,
+                                              double* out) {
   for (Index k = 0; k < count; ++k) {
     sample_[k] = stream.below(rows());
     sampled_targets_[k] = targets_[sample_[k]];
     slopes_[k] = dot(points_.col(sample_[k]), theta, size());
   }
-  const Loss::Value result = loss_.differentiate(sampled_targets_.data(), slopes_.data(), count);
+  const Loss::Value result = loss().differentiate(sampled_targets_.data(), slopes_.data(), count);
   std::fill_n(out, size(), 0.0);
   for (Index k = 0; k < count; ++k) {
     axpy(slopes_[k] / real(count), points_.col(sample_[k]), out, size());
@@ -58,7 +58,7 @@ Loss::Value Objective::sampled_gradient(const double* theta, Index count, Stream
   return result;
 }
 
-double Objective::newton_step(double step, double* theta) {
+double LinearObjective::newton_step(double step, double* theta) {
   Vector direction(size());
   const double before = gradient(theta, direction.data()).log();
   Matrix weighted = Matrix::copy_of(points_);
@@ -82,7 +82,7 @@ double Objective::newton_step(double step, double* theta) {
   for (int halvings = 0; halvings < 60; ++halvings) {
     trial.assign(theta, theta + size());
     axpy(-std::ldexp(step, -halvings), direction.data(), trial.data(), size());
-    if (loss_.kind == Loss::kSquared || value(trial.data()).log() <= before + 1e-12) break;
+    if (loss().kind == Loss::kSquared || value(trial.data()).log() <= before + 1e-12) break;
   }
   std::copy(trial.begin(), trial.end(), theta);
   return norm(direction.data(), size());
