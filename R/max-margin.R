@@ -55,20 +55,34 @@ fit_max_margin <- function(
     settings$intercept,
     job
   )
-  check_separated(fit)
+  check_separated(fit, job)
   fit$support <- which(rowSums(fit$model$dual != 0) > 0)
   fit
 }
 
 class(fit_max_margin) <- c("interpolearn_learner_max_margin", "interpolearn_learner", "function")
 
-check_separated <- function(fit) {
+# Separability does not depend on the predictors' units, though rounding does.
+separates_when_scaled <- function(fit, job) {
+  x <- sweep(fit$x, 2, fit$centre)
+  x <- sweep(x, 2, pmax(apply(abs(x), 2, max), 1e-300), "/")
+  model <- cpp_max_margin(core_kernel(fit), x, 0 * fit$centre, signed_targets(fit), Inf, fit$settings$intercept, job)
+  all(model$separable == 1)
+}
+
+check_separated <- function(fit, job) {
   failed <- output_names(fit)[positive_classes(fit)][fit$model$separable == 0]
   if (length(failed) > 0 && is.finite(fit$settings$cost)) {
     abort(
       "data",
       "{.arg cost} is too large for data of this size: lower it, or rescale the predictors."
     )
+  }
+  if (length(failed) > 0 && length(fit$centre) > 0 && separates_when_scaled(fit, job)) {
+    abort("data", c(
+      "The classes are separable, but their margin is lost in rounding beside the largest predictor.",
+      i = "Bring the predictors to a common scale."
+    ))
   }
   if (length(failed) > 0) {
     abort(

@@ -22,7 +22,9 @@ plot_slice <- function(fit, ...) {
     )
   }
   ggplot2::ggplot(slice, ggplot2::aes(.data$u, .data$v, z = .data$loss)) +
-    ggplot2::geom_contour_filled(bins = 8) +
+    ggplot2::geom_tile(ggplot2::aes(fill = .data$loss)) +
+    ggplot2::geom_contour(colour = "white", linewidth = 0.2) +
+    ggplot2::scale_fill_viridis_c() +
     plot_theme() +
     ggplot2::labs(x = "First direction", y = "Second direction", fill = "Loss")
 }

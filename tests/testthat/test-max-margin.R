@@ -77,6 +77,7 @@ test_that("inseparable classes are an error that points to a cost", {
   }
   expect_refusal(fit_max_margin(c(1, 1, 2), c("a", "b", "a"), kernel_gaussian()), "inseparable")
   expect_refusal(fit_max_margin(Species ~ ., iris), "inseparable", "versicolor")
+  expect_refusal(fit_max_margin(cbind(x[, 1] * 1e8, x[, 2]), x[, 2] > 0), "data", "common scale")
   expect_refusal(fit_max_margin(1:3, rep("a", 3)), "data", "one class")
 })
 
