@@ -21,7 +21,8 @@ autoplot.interpolearn_fit <- function(object, type = NULL, ...) {
     abort("unsupported", "This fit has no plot with more than two predictors.")
   }
   draw <- plots[[check_choice(type %||% names(plots), names(plots), "type")]]
-  draw(object, ...) + ggplot2::labs(subtitle = paste(strwrap(fit_title(object), 60), collapse = "\n"))
+  draw(object, ...) +
+    ggplot2::labs(subtitle = paste(strwrap(fit_title(object), 60), collapse = "\n"))
 }
 
 # The plots that a fit has, by type, the default first.

@@ -66,7 +66,15 @@ class(fit_max_margin) <- c("interpolearn_learner_max_margin", "interpolearn_lear
 separates_when_scaled <- function(fit, job) {
   x <- sweep(fit$x, 2, fit$centre)
   x <- sweep(x, 2, pmax(apply(abs(x), 2, max), 1e-300), "/")
-  model <- cpp_max_margin(core_kernel(fit), x, 0 * fit$centre, signed_targets(fit), Inf, fit$settings$intercept, job)
+  model <- cpp_max_margin(
+    core_kernel(fit),
+    x,
+    0 * fit$centre,
+    signed_targets(fit),
+    Inf,
+    fit$settings$intercept,
+    job
+  )
   all(model$separable == 1)
 }
 
@@ -79,10 +87,13 @@ check_separated <- function(fit, job) {
     )
   }
   if (length(failed) > 0 && length(fit$centre) > 0 && separates_when_scaled(fit, job)) {
-    abort("data", c(
-      "The classes are separable, but their margin is lost in rounding beside the largest predictor.",
-      i = "Bring the predictors to a common scale."
-    ))
+    abort(
+      "data",
+      c(
+        "The classes are separable, but their margin is lost in rounding beside the largest predictor.",
+        i = "Bring the predictors to a common scale."
+      )
+    )
   }
   if (length(failed) > 0) {
     abort(

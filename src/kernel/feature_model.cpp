@@ -8,6 +8,8 @@
 #include "linalg/qr.h"
 #include "linear/gram_ridge.h"
 #include "linear/nested_fits.h"
+#include "linear/refined_solver.h"
+#include "support/job.h"
 #include "support/memory.h"
 #include "support/parallel.h"
 
@@ -40,7 +42,7 @@ class FeatureFit {
     Indices wide;
     for (Index i = 0; i < length(settings_.widths); ++i)
       (width(i) > x_.rows ? wide : held_).push_back(i);
-    if (!wide.empty()) fit_streamed(wide);
+    if (!wide.empty() && !fit_by_refinement()) fit_streamed(wide);
     if (!held_.empty()) fit_held();
     model_.levels = levels_of(contrasts_, means_, y_, model_.coefficients);
     for (Index j = 0; j < model_.coefficients.cols; ++j) {
@@ -76,6 +78,17 @@ class FeatureFit {
 
   bool can_hold(Index place) const {
     return width(place) <= 5 * x_.rows || real(width(place)) * real(x_.rows) <= kMostHeld;
+  }
+
+  // For one large fit whose features may be held. False if it does not apply, or fails.
+  bool fit_by_refinement() {
+    if (settings_.widths.size() > 1 || settings_.lambdas.size() != 1 || settings_.assessed ||
+        !can_hold(0) || !repays_refinement(x_.rows, width(0), y_.cols) ||
+        16 * real(x_.rows) * real(width(0)) > current_job().memory_limit) {
+      return false;
+    }
+    return solve_by_refinement(reduced_features(0, width(0)), targets_, shifts(0)[0],
+                               coefficients(0));
   }
 
   void fit_streamed(const Indices& places) {

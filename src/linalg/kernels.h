@@ -48,6 +48,9 @@ struct Kernels {
   void (*multiply)(Form form, double alpha, ConstView a, ConstView b, MatrixView c);
   // The same on the lower triangle of a square c, for kAtB and kABt.
   void (*multiply_lower)(Form form, double alpha, ConstView a, ConstView b, MatrixView c);
+  // c += a b' in single precision; only its lower triangle if a and b are the same.
+  void (*multiply_single)(View<const float> a, View<const float> b, MatrixView c);
+  void (*round_to_single)(const double* from, float* to, Index size);
   void (*solve)(Solve kind, ConstView lower, MatrixView b);
   bool (*cholesky)(MatrixView a);
   double (*dot)(const double* x, const double* y, Index size);

@@ -36,6 +36,24 @@ void multiply_lower(Form form, double alpha, ConstView a, ConstView b, MatrixVie
   }
 }
 
+void multiply_single(View<const float> a, View<const float> b, MatrixView c) {
+  using Singles = Eigen::Map<const Eigen::MatrixXf, Eigen::Unaligned, Strided>;
+  const Singles left(a.data, a.rows, a.cols, Strided(a.stride));
+  const Singles right(b.data, b.rows, b.cols, Strided(b.stride));
+  Eigen::MatrixXf sums = Eigen::MatrixXf::Zero(c.rows, c.cols);
+  if (a.data == b.data) {
+    sums.triangularView<Eigen::Lower>() += left * right.transpose();
+  } else {
+    sums.noalias() += left * right.transpose();
+  }
+  out(c) += sums.cast<double>();
+}
+
+void round_to_single(const double* from, float* to, Index size) {
+  Eigen::Map<Eigen::VectorXf>(to, size) =
+      Eigen::Map<const Eigen::VectorXd>(from, size).cast<float>();
+}
+
 void solve(Solve kind, ConstView lower, MatrixView b) {
   const Input factor = in(lower);
   Output target = out(b);

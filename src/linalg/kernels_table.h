@@ -14,6 +14,8 @@ const Kernels kKernels = {
     INTERPOLEARN_ISA_NAME,
     multiply,
     multiply_lower,
+    multiply_single,
+    round_to_single,
     solve,
     cholesky,
     dot,

@@ -95,3 +95,20 @@ test_that("a curve over the width has the kernel limit as a line", {
   expect_close(limits$y, curve_of(fit_kernel, list(lambda = 0))$risk, 1e-6)
   expect_draws(plot)
 })
+
+test_that("a large fit keeps its digits, whether or not single precision can guide it", {
+  set.seed(8)
+  x <- gaussian(1030, 12)
+  y <- cbind(sin(x[, 1]), rnorm(1030))
+  cases <- list(
+    list(x = x, lambda = 0),
+    list(x = x, lambda = 1e-4),
+    list(x = x[c(1:1029, 1), ], lambda = 0),
+    list(x = x[, 1:2], lambda = 1e-9)
+  )
+  for (case in cases) {
+    fit <- fit_features(case$x, y, 2100, features_fourier(2), lambda = case$lambda)
+    linear <- fit_linear(feature_matrix(fit, case$x), y, case$lambda)
+    expect_close(coef(fit), coef(linear), if (ncol(case$x) == 2) 1e-5 else 1e-9)
+  }
+})
