@@ -53,7 +53,7 @@ SparseMatrix share_leaves(const std::vector<TreeView>& trees, ConstView x, const
   parallel_for(length(trees), [&](Index t) {
     members[t] = {trees[t], x, sampling.draw(t), queries};
   });
-  const Averager::Weigher weigh = [&](Index query, SparseRow& row) {
+  Averager::Weigher weigh = [&](Index query, SparseRow& row) {
     double total = 0;
     for (const Membership& tree : members) {
       const int slot = tree.query_slots[query];

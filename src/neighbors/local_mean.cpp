@@ -97,7 +97,7 @@ SparseMatrix local_weights(const LocalRule& rule, const Sites& sites, ConstView 
     for (Index k = 0; k < w.count; ++k) found[w.query].emplace_back(w.site(k), w.weights[k]);
     require_entries(entries += w.count);
   });
-  const Averager::Weigher expand = [&](Index query, SparseRow& row) {
+  Averager::Weigher expand = [&](Index query, SparseRow& row) {
     double total = 0;
     for (const auto& [site, weight] : std::exchange(found[query], {})) {
       for (const int* place = sites.begin(site); place != sites.end(site); ++place)
