@@ -44,11 +44,14 @@ autoplot.interpolearn_curve <- function(
   points <- layers$points
   roles <- layers$roles
   panels <- length(measures) > 1
+  references <- reference_layers(layers)
+  theory <- theory_layers(layers)
   colour_key <- ggplot2::guide_legend(order = 1, override.aes = list(linetype = 0))
   ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$y, colour = .data$colour)) +
-    reference_layers(layers) +
+    references +
     simulation_layers(layers) +
-    theory_layers(layers) +
+    theory +
+    line_types(c(references, list(theory))) +
     style_interpolearn() +
     horizontal_scale(points$x) +
     vertical_scale(layers, scale, panels) +
@@ -105,16 +108,23 @@ reference_layers <- function(layers) {
       ggplot2::geom_hline,
       ggplot2::aes(yintercept = .data$y, linetype = "Kernel limit"),
       layers$limits
-    ),
-    ggplot2::scale_linetype_manual(
-      name = NULL,
-      values = c(
-        "Exact theory" = "solid",
-        "Asymptotic theory" = "32",
-        "Null risk" = "dotted",
-        "Kernel limit" = "longdash",
-        "Interpolation threshold" = "dotdash"
-      )
+    )
+  )
+}
+
+# A manual scale that no layer uses is a warning.
+line_types <- function(lines) {
+  if (all(vapply(lines, is.null, NA))) {
+    return(NULL)
+  }
+  ggplot2::scale_linetype_manual(
+    name = NULL,
+    values = c(
+      "Exact theory" = "solid",
+      "Asymptotic theory" = "32",
+      "Null risk" = "dotted",
+      "Kernel limit" = "longdash",
+      "Interpolation threshold" = "dotdash"
     )
   )
 }
