@@ -129,8 +129,7 @@ run_descent <- function(fit, space, kept, job) {
   values <- part("coefficients")[, columns, drop = FALSE]
   slopes <- values[seq_len(nrow(values) - settings$intercept), , drop = FALSE]
   if (!is_adaptive(settings)) {
-    slopes <- cpp_centred_product(space$basis, numeric(nrow(slopes)), slopes, job) +
-      c(space$outside)
+    slopes <- multiply(space$basis, slopes, job) + c(space$outside)
   }
   levels <- if (settings$intercept) {
     values[nrow(values), ] * space$constant + space$offsets
@@ -141,12 +140,11 @@ run_descent <- function(fit, space, kept, job) {
     kept = kept,
     converged = all(part("converged")),
     log_losses = part("log_losses")[seq_along(kept), , drop = FALSE],
-    iterates = lapply(seq_along(kept) - 1, function(k) {
-      list(
-        slopes = slopes[, k * outputs + seq_len(outputs), drop = FALSE],
-        levels = levels[k * outputs + seq_len(outputs)]
-      )
-    })
+    iterates = Map(
+      function(slopes, levels) list(slopes = slopes, levels = c(levels)),
+      column_blocks(slopes, length(kept)),
+      column_blocks(rbind(levels), length(kept))
+    )
   )
 }
 

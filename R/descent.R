@@ -139,12 +139,10 @@ fit_scores.interpolearn_descent <- function(fit, x, iteration = NULL, ..., job) 
     slopes = do.call(cbind, lapply(models, `[[`, "slopes")),
     levels = unlist(lapply(models, `[[`, "levels"))
   )
-  all_scores <- linear_scores(fit, x, joined, job)
-  width <- ncol(all_scores) / length(models)
-  scores <- lapply(seq_along(models) - 1, function(k) {
-    scores <- all_scores[, k * width + seq_len(width), drop = FALSE]
-    if (is_margin_loss(fit$settings$loss)) spread_over_classes(scores, fit) else scores
-  })
+  scores <- column_blocks(linear_scores(fit, x, joined, job), length(models))
+  if (is_margin_loss(fit$settings$loss)) {
+    scores <- lapply(scores, spread_over_classes, fit)
+  }
   bind_places(scores, data.frame(iteration = iteration %||% 0))
 }
 

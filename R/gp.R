@@ -266,7 +266,7 @@ gp_draws <- function(fit, x, count, prior, job) {
   }
   spectrum <- cpp_spectrum(covariance, diag(nrow(x)), job)
   normals <- sqrt(pmax(spectrum$values, 0)) * matrix(stats::rnorm(nrow(x) * count), nrow(x), count)
-  draws <- cpp_centred_product(spectrum$coordinates, numeric(nrow(x)), normals, job)
+  draws <- multiply(spectrum$coordinates, normals, job)
   if (prior) draws else draws + c(fit_scores(fit, x, job = job))
 }
 

@@ -80,8 +80,6 @@ fit_scores.interpolearn_kernel_fit <- function(fit, x, ..., time = NULL, job) {
   scores
 }
 
-multiply <- function(a, b, job) cpp_centred_product(a, numeric(ncol(a)), b, job)
-
 # The function (b, t) -> K^-1 (I - exp(-t K)) b. Directions that K does not see are left out.
 flow_solver <- function(gram, job) {
   spectrum <- cpp_spectrum(gram, diag(nrow(gram)), job)

@@ -17,8 +17,7 @@ learner_scores <- function(fit, x, y, places) {
   if (!all(is.finite(scores))) {
     abort("data", "The learner gave missing or infinite predictions.")
   }
-  lapply(seq_len(count) - 1, function(k) {
-    part <- scores[, k * columns + seq_len(columns), drop = FALSE]
+  lapply(column_blocks(scores, count), function(part) {
     if (inherits(fit, "interpolearn_signed") && is.factor(y)) class_shares(fit, part) else part
   })
 }

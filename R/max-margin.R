@@ -113,8 +113,7 @@ fit_scores.interpolearn_max_margin <- function(fit, x, ..., job) {
   scores <- if (length(fit$centre) > 0) {
     cpp_centred_product(x, fit$centre, model$weights, job)
   } else {
-    precomputed <- "precomputed" %in% vapply(kernel_parts(fit$kernel), `[[`, "", "type")
-    rows <- precomputed | rowSums(model$dual != 0) > 0
+    rows <- fit$kernel$type == "precomputed" | rowSums(model$dual != 0) > 0
     cpp_kernel_times(
       core_kernel(fit),
       fit$x[rows, , drop = FALSE],
