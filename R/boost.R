@@ -1,6 +1,7 @@
 #' L2-boosting, and averages of boosted models
 #'
-#' Each round fits a best-first tree to the residuals, and adds `shrinkage` times it. There is one
+#' Each round fits a best-first tree T to the residuals \eqn{y - f}, and sets
+#' \eqn{f \leftarrow f + shrinkage\, T}{f <- f + shrinkage T}. There is one
 #' model for each output or class. The training error falls to zero only in the limit of many
 #' rounds. The defaults are those of the double-descent experiment of Belkin, Hsu, Ma and Mandal.
 #'
@@ -8,14 +9,20 @@
 #' that smaller values would have made. Each output has [smoother_weights()] of its own, so with
 #' several, say which as `output =`; [effective_parameters()] averages over them.
 #'
+#' @section Beside gbm:
+#' `rounds` is its `n.trees`, and `max_leaves` its `interaction.depth + 1`. It tries every feature,
+#' on half of the rows; here every row is used, and `mtry` features. For classes it has a logistic
+#' loss.
+#'
 #' @inheritParams fit_forest
 #' @param rounds A whole number of trees in each model.
 #' @param shrinkage A number above 0, up to 1.
-#' @param max_leaves A whole number of leaves in each tree.
+#' @param max_leaves A whole number of leaves in each tree, or `Inf`.
 #' @param mtry A whole number of features drawn at each split; by default as in [fit_forest()].
 #' @param ensembles A whole number of independent models to average.
 #' @param intercept `TRUE` to start from the mean, or `FALSE` to start from zero.
 #' @param min_leaf_size A whole number of rows.
+#' @param depth A whole number: the most cuts above a leaf. By default there is no limit.
 #' @return A fit, for [predict()][predict.interpolearn_fit], the methods listed in [fit_linear()],
 #'   and [variable_importance()].
 #' @examples
@@ -32,10 +39,11 @@ fit_boost <- function(
   ensembles = 1,
   intercept = TRUE,
   min_leaf_size = 1,
+  depth = NULL,
   ...,
   threads = NULL
 ) {
-  data <- order_levels(training_data(x, y, ..., .coded = TRUE))
+  data <- order_levels(training_data(x, y, ..., .for = "fit_boost", .coded = TRUE))
   settings <- c(
     list(
       split = "cart",
@@ -48,7 +56,7 @@ fit_boost <- function(
       sample_fraction = 1,
       weights = numeric()
     ),
-    tree_limits(data, "cart", mtry, NULL, max_leaves, min_leaf_size)
+    tree_limits(data, "cart", mtry, depth, max_leaves, min_leaf_size)
   )
   fit <- new_fit(
     c("interpolearn_boost", "interpolearn_trees"),

@@ -127,11 +127,10 @@ plot_convergence <- function(fit, ...) {
     value = unlist(path[names(kinds)], use.names = FALSE),
     kind = factor(rep(kinds, each = nrow(path)), kinds)
   )
-  ggplot2::ggplot(
-    table[which(table$iteration > 0 & table$value > 0), ],
-    ggplot2::aes(.data$iteration, .data$value, colour = .data$kind)
-  ) +
-    ggplot2::geom_line(linewidth = 0.8) +
+  table <- table[which(table$iteration > 0 & table$value > 0), ]
+  has_line <- anyDuplicated(table[intersect(c("kind", "output"), names(table))]) > 0
+  ggplot2::ggplot(table, ggplot2::aes(.data$iteration, .data$value, colour = .data$kind)) +
+    (if (has_line) ggplot2::geom_line(linewidth = 0.8) else ggplot2::geom_point()) +
     ggplot2::scale_x_log10(labels = plain_numbers) +
     ggplot2::scale_y_log10() +
     (if (!is.null(path[["output"]])) ggplot2::facet_wrap("output")) +

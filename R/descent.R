@@ -70,7 +70,7 @@ fit_descent <- function(
   ...,
   threads = NULL
 ) {
-  data <- training_data(x, y, ...)
+  data <- training_data(x, y, ..., .for = "fit_descent")
   settings <- descent_settings(
     data,
     loss,

@@ -109,7 +109,8 @@ limit_kernel <- function(features) {
 
 #' Least squares on random features
 #'
-#' [fit_linear()] on `width` random features of the predictors. As the width grows the fit tends to
+#' [fit_linear()] on `width` random features \eqn{z_k} of the predictors, which gives
+#' \eqn{f(x) = b_0 + \sum_k b_k z_k(x)}. As the width grows the fit tends to
 #' that of [fit_kernel()], and the norm of its coefficients to the RKHS norm.
 #'
 #' Widths are nested: a narrower fit uses the first features of a wider one. Several widths are
@@ -139,7 +140,7 @@ fit_features <- function(
   ...,
   threads = NULL
 ) {
-  data <- training_data(x, y, ...)
+  data <- training_data(x, y, ..., .for = "fit_features")
   intercept <- settle_intercept(data, intercept, !missing(intercept))
   job <- new_job(threads, "Fitting")
   check_features(features)

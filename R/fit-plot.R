@@ -7,6 +7,8 @@
 #'   * `"errors"`: the outcome against its leave-one-out (or out-of-bag) prediction, since the
 #'     fitted values of an interpolating fit say nothing. For classes, the counts of each pair.
 #'   * Others that an estimator's own page lists.
+#'   * `"profile"`, for every fit: the fitted function through the most central training row, along
+#'     each of the six predictors that have the most values.
 #' @param ... A place on the fit's path, such as `lambda =`.
 #' @return A ggplot; `plot()` draws it too.
 #' @examples
@@ -16,10 +18,7 @@
 #' @export
 autoplot.interpolearn_fit <- function(object, type = NULL, ...) {
   check_fit(object)
-  plots <- fit_plots(object)
-  if (length(plots) == 0) {
-    abort("unsupported", "This fit has no plot with more than two predictors.")
-  }
+  plots <- c(fit_plots(object), list(profile = plot_profile))
   draw <- plots[[check_choice(type %||% names(plots), names(plots), "type")]]
   draw(object, ...) +
     ggplot2::labs(subtitle = paste(strwrap(fit_title(object), 60), collapse = "\n"))
@@ -120,6 +119,40 @@ plot_plane <- function(fit, ...) {
     ggplot2::labs(x = names[1], y = names[2], fill = fit$outcome$name)
 }
 
+plot_profile <- function(fit, ...) {
+  x <- fit$x
+  varied <- utils::head(order(-apply(x, 2, vctrs::vec_unique_count)), 6)
+  row <- which.min(rowSums(scale(x[, varied, drop = FALSE])^2, na.rm = TRUE))
+  names <- make.unique(design_names(fit$layout)[varied])
+  along <- function(j, name) {
+    values <- sort(c(axis_grid(x[, j], 200, 0), x[row, j]))
+    grid <- x[rep(row, length(values)), , drop = FALSE]
+    grid[, j] <- values
+    stack_outputs(fit, scores_on_grid(fit, grid, ...), x = values, predictor = factor(name, names))
+  }
+  observed <- stack_outputs(
+    fit,
+    fit$y[rep(row, length(varied)), , drop = FALSE],
+    x = unname(x[row, varied]),
+    predictor = factor(names, names)
+  )
+  ggplot2::ggplot(
+    do.call(rbind, Map(along, varied, names)),
+    ggplot2::aes(.data$x, .data$value, colour = .data$output)
+  ) +
+    ggplot2::geom_line(linewidth = 0.7, show.legend = ncol(fit$y) > 1) +
+    (if (!is_classification(fit)) ggplot2::geom_point(data = observed, colour = "black")) +
+    ggplot2::facet_wrap("predictor", scales = "free_x") +
+    ggplot2::scale_x_continuous(n.breaks = 4) +
+    style_interpolearn() +
+    ggplot2::labs(
+      x = NULL,
+      y = if (is_classification(fit)) "Score" else fit$outcome$name,
+      colour = NULL,
+      caption = sprintf("The other predictors are as in row %d.", row)
+    )
+}
+
 plot_errors <- function(fit, ...) {
   plot_held_out(fit, fit$y - loo_residuals(fit, ...), "Leave-one-out prediction")
 }
@@ -156,7 +189,8 @@ plot_path <- function(fit, ...) {
     error = unlist(path[names(kinds)], use.names = FALSE),
     kind = factor(rep(kinds, each = nrow(path)), kinds)
   )
-  top <- min(max(errors$error), 3 * path$loo[nrow(path)])
+  null <- path$loo[nrow(path)]
+  top <- min(max(errors$error), 3 * null, max(6 * min(path$loo), null / 5))
   ggplot2::ggplot(errors, ggplot2::aes(.data$lambda, .data$error, colour = .data$kind)) +
     ggplot2::geom_vline(
       xintercept = setdiff(fit$lambda, 0),

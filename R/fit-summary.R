@@ -1,10 +1,14 @@
 #' Summaries of a fit
 #'
 #' `summary()` and `glance()` give the same facts, as a list that prints and as one row. `tidy()`
-#' gives the coefficients, and `augment()` adds predictions to data.
+#' gives the coefficients; for trees that lower an impurity, the [variable_importance()]; and for
+#' other forests and local averages, their settings. `augment()` adds predictions to data.
 #'
 #' Every fit reports `nobs`, `predictors` (encoded columns), `train` (mean squared error) and
-#' `interpolates`. A linear fit adds `lambda`, the `rank` and `condition_number` of the predictors
+#' `interpolates`, and then what applies to it. A quantity has the same name for every estimator, so
+#' [vctrs::vec_rbind()] stacks the rows of different fits.
+#'
+#' A linear fit adds `lambda`, the `rank` and `condition_number` of the predictors
 #' (centred, if there is an intercept; over the nonzero singular values), the `norm` of the
 #' coefficients without the intercept, `effective_parameters`, and the `loo` and `gcv` errors.
 #'
@@ -86,22 +90,32 @@ tidy.interpolearn_fit <- function(x, ...) {
   table
 }
 
+term_table <- function(values) data.frame(term = names(values), estimate = as.double(values))
+
 #' @rdname summary.interpolearn_fit
 #' @export
 augment.interpolearn_fit <- function(x, newdata = NULL, ..., new_data = NULL) {
   newdata <- newdata %||% new_data
   predictions <- predict(x, newdata, ...)
   table <- if (is.null(newdata)) training_table(x) else as_table(newdata, NROW(predictions))
-  if (is.factor(predictions)) {
-    table$.pred_class <- predictions
-  } else if (is.matrix(predictions)) {
-    table[paste0(".pred_", colnames(predictions))] <- as.data.frame(predictions)
-  } else {
-    table$.pred <- predictions
-    observed <- table[[x$outcome$name]]
-    if (is.numeric(observed)) table$.resid <- observed - predictions
+  columns <- prediction_columns(predictions)
+  table[names(columns)] <- columns
+  observed <- table[[x$outcome$name]]
+  if (is.numeric(observed) && !is.null(columns[[".pred"]])) {
+    table$.resid <- observed - predictions
   }
   table
+}
+
+# Predictions as a list of columns, named as in tidymodels.
+prediction_columns <- function(predictions) {
+  if (is.factor(predictions)) {
+    list(.pred_class = predictions)
+  } else if (is.matrix(predictions)) {
+    stats::setNames(as.list(as.data.frame(predictions)), paste0(".pred_", colnames(predictions)))
+  } else {
+    list(.pred = predictions)
+  }
 }
 
 as_table <- function(data, rows) {

@@ -15,7 +15,8 @@ new_fit <- function(class, data, parts) {
     x = data$x,
     y = data$y,
     layout = data$layout,
-    outcome = data$outcome
+    outcome = data$outcome,
+    origin = data$origin
   )
   structure(c(common, parts), class = c(class, "interpolearn_fit"))
 }

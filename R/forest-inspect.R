@@ -230,8 +230,11 @@ coef.interpolearn_trees <- function(object, ...) {
 
 #' @export
 tidy.interpolearn_trees <- function(x, ...) {
-  importance <- variable_importance(x, ...)
-  data.frame(term = names(importance), estimate = unname(importance))
+  check_fit(x)
+  if (x$settings$split == "cart" || ...length() > 0) {
+    return(term_table(variable_importance(x, ...)))
+  }
+  term_table(c(trees = x$settings$size, depth = x$settings$depth))
 }
 
 #' @export

@@ -3,6 +3,10 @@
 #' Breiman's forest, and the forests of the theory, on one tree builder. By default there is no
 #' bootstrap and leaves hold one row, so the forest passes through every training point.
 #'
+#' With \eqn{S_t} and \eqn{N_t} the sum and the number of the outcomes in a query's leaf of tree t,
+#' the prediction is the mean of \eqn{S_t / N_t}; for `aggregate = "kernel"`, \eqn{\sum_t S_t /
+#' \sum_t N_t}.
+#'
 #' @section Split rules:
 #' * `"cart"`: the exact cut that most lowers the squared error (for classes, the Gini impurity),
 #'   among `mtry` features drawn from those that vary in the node. A node whose outcomes agree is a
@@ -81,7 +85,7 @@ fit_forest <- function(
   ...,
   threads = NULL
 ) {
-  data <- training_data(x, y, ..., .coded = TRUE)
+  data <- training_data(x, y, ..., .for = "fit_forest", .coded = TRUE)
   split <- check_choice(split, c("cart", "median", "centered", "adaptive"))
   settings <- c(
     list(

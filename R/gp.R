@@ -4,6 +4,11 @@
 #' variance `noise`. The posterior mean is that of [fit_kernel()] with `n * lambda = noise /
 #' amplitude`. An intercept has a flat prior, and its uncertainty is part of the posterior.
 #'
+#' With no intercept and an amplitude of 1, the mean at z is \eqn{k_z'(K + noise\, I)^{-1} y}{k'(K +
+#' noise I)^-1 y}, and the variance \eqn{k(z, z) - k_z'(K + noise\, I)^{-1} k_z}{k(z, z) - k'(K +
+#' noise I)^-1 k}. kernlab's `gausspr()` calls the noise `var`, and by default scales both x and y;
+#' here neither is scaled.
+#'
 #' Settings given as `"ml"` maximise the marginal likelihood; with an intercept, that of the
 #' contrasts of the outcome (REML). For that likelihood, eigenvalues of the kernel matrix below its
 #' rounding count as equal to it.
@@ -42,7 +47,7 @@ fit_gp <- function(
   ...,
   threads = NULL
 ) {
-  data <- training_data(x, y, ...)
+  data <- training_data(x, y, ..., .for = "fit_gp")
   if (!is.null(output_names(data))) {
     abort("unsupported", "A Gaussian process takes one numeric outcome: see {.fn fit_kernel}.")
   }
@@ -89,7 +94,7 @@ fit_gp <- function(
   solve_ridge(fit, times(fit$noise, 1 / fit$amplitude) / nrow(fit$x), job)
 }
 
-class(fit_gp) <- c("interpolearn_learner", "function")
+class(fit_gp) <- c("interpolearn_learner_gp", "interpolearn_learner", "function")
 
 gp_spectrum <- function(fit, kernel, job) {
   cpp_kernel_spectrum(kernel, fit$x, fit$y, fit$settings$intercept, job)

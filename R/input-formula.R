@@ -1,5 +1,5 @@
-# A formula becomes a `source`: the raw `inputs` that it reads, the positions of the `plain`
-# ones among them, the `expressions` to evaluate, and the `terms` if any is a product.
+# A formula becomes a `source`: its two sides, the raw `inputs` that it reads, the positions of the
+# `plain` ones among them, the `expressions` to evaluate, and the `terms` if any is a product.
 read_formula <- function(formula, data) {
   if (!rlang::is_formula(formula, lhs = TRUE)) {
     abort("argument", "The formula needs an outcome on its left, as in {.code y ~ .}.")
@@ -16,6 +16,7 @@ read_formula <- function(formula, data) {
   read <- union(parsed$plain, intersect(unlist(lapply(expressions, all.vars)), names(data)))
   raw <- take_columns(data, match_columns(data, read, length(read), "data"))
   source <- list(
+    formula = as.list(formula)[2:3],
     inputs = describe_columns(raw),
     plain = seq_along(parsed$plain),
     terms = parsed$terms,

@@ -34,8 +34,21 @@ NULL
 
 # The one entry for training data. Returns the encoded `x` and `y`, with the `layout` and
 # `outcome` that describe them, and `intercept = FALSE` if a formula says so. With `.coded`, a
-# factor becomes one column of codes, and not a column for each level.
-training_data <- function(x, y, ..., formula, data, .coded = FALSE) {
+# factor becomes one column of codes, and not a column for each level. `.for` names the estimator
+# that is calling, whose arguments are then recorded as the `origin`.
+training_data <- function(x, y, ..., .for = NULL, .coded = FALSE) {
+  encoded <- !missing(x) && inherits(x, "interpolearn_encoded")
+  data <- if (encoded) unclass(x) else read_training(x, y, ..., .coded = .coded)
+  if (encoded) {
+    check_no_dots(...)
+  }
+  if (!is.null(.for)) {
+    data$origin <- record_origin(.for, parent.frame(), data$intercept)
+  }
+  data
+}
+
+read_training <- function(x, y, ..., formula, data, .coded) {
   check_no_dots(...)
   if (!missing(formula)) {
     if (!missing(x) && !missing(data)) {

@@ -17,8 +17,8 @@
 #'   `predict()` leaves the random generator alone.
 #' * A fit is plain R data with a format version. It holds its training data, and nothing else
 #'   from the place where it was made; save it with [saveRDS()].
-#' * Errors have the class `interpolearn_error`, and one of `interpolearn_error_argument`,
-#'   `_data`, `_fit`, `_memory`, `_learner`, `_checkpoint` or `_unsupported`.
+#' * Errors have the class `interpolearn_error`, and one of `interpolearn_error_argument`, `_data`,
+#'   `_fit`, `_memory`, `_learner`, `_checkpoint`, `_divergence`, `_inseparable` or `_unsupported`.
 #'
 #' @section Options:
 #' * `interpolearn.threads`: the default of every `threads` argument. If it is not set,
@@ -41,7 +41,7 @@
 #' @importFrom Rcpp sourceCpp
 #' @importFrom RcppParallel RcppParallelLibs
 #' @importFrom rlang .data %||%
-#' @importFrom stats coef fitted nobs predict residuals simulate
+#' @importFrom stats coef fitted nobs predict residuals simulate update
 #' @keywords internal
 "_PACKAGE"
 

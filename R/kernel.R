@@ -5,6 +5,9 @@
 #' Paths, leave-one-out and classes are as in [fit_linear()]. scikit-learn's `alpha` is `n *
 #' lambda`.
 #'
+#' kernlab scales the predictors by default, and this does not. Its Gaussian `sigma` is
+#' `1 / (2 * bandwidth^2)`, and the `var` of its `gausspr()` is `n * lambda`.
+#'
 #' A kernel matrix is often singular to within rounding. The fit is then the least-squares solution
 #' of least norm on its numerical rank, which `summary()` reports; no ridge is added. Such a fit
 #' reproduces a smooth outcome accurately, but cannot interpolate noise. The Laplace kernel is much
@@ -36,7 +39,7 @@ fit_kernel <- function(
   ...,
   threads = NULL
 ) {
-  data <- training_data(x, y, ...)
+  data <- training_data(x, y, ..., .for = "fit_kernel")
   kernel_fit(
     data,
     kernel,

@@ -4,6 +4,9 @@
 #' their shares. Rows tied at the k-th distance share the weight that is left, so the order of the
 #' rows never matters.
 #'
+#' The prediction is \eqn{\sum_i w_i y_i / \sum_i w_i} over those rows, where \eqn{w_i} is 1, or
+#' \eqn{r_i^{-exponent}} at the distance \eqn{r_i}.
+#'
 #' The search is exact. It takes a k-d tree where a trial shows that one pays, and otherwise
 #' measures all pairs; duplicated rows cost nothing. `predict()` and the other methods take any `k
 #' =`, and several come from one search. Predictors are not rescaled.
@@ -35,7 +38,7 @@ fit_knn <- function(
   ...,
   threads = NULL
 ) {
-  data <- training_data(x, y, ...)
+  data <- training_data(x, y, ..., .for = "fit_knn")
   n <- nrow(data$x)
   singular <- check_choice(weights, c("uniform", "singular")) == "singular"
   if (!singular && !is.null(exponent)) {

@@ -20,6 +20,9 @@
 #' | `MASS::lm.ridge()` | `n * lambda`, with `standardize = TRUE` here |
 #' | `glmnet(alpha = 0, intercept = FALSE, standardize = FALSE)` | `lambda * sqrt(mean(y^2))` |
 #'
+#' glmnet standardises by default, and this does not. It also iterates to a tolerance, so at
+#' `lambda = 0` with p > n it does not give the solution of least norm.
+#'
 #' @param x A matrix, data frame or vector of predictors; or a formula or recipe. See
 #'   [interpolearn-data].
 #' @param y The outcome: a numeric vector or matrix, or a factor. After a formula or recipe, the
@@ -34,9 +37,10 @@
 #' @param threads A whole number; see [interpolearn-package] for the default.
 #' @return A fit, for [predict()][predict.interpolearn_fit], `coef()` (intercept first),
 #'   [summary()][summary.interpolearn_fit], [autoplot()][autoplot.interpolearn_fit],
-#'   [loo_residuals()], [smoother_weights()], [effective_parameters()] and [interpolates()].
-#'   `$lambda` is its penalty. With several, `$path` is a data frame of `lambda`, the mean squared
-#'   errors `train`, `loo` and `gcv`, `effective_parameters` and `norm`.
+#'   [update()][update.interpolearn_fit], [loo_residuals()], [smoother_weights()],
+#'   [effective_parameters()] and [interpolates()]. `$lambda` is its penalty. With several, `$path`
+#'   is a data frame of `lambda`, the mean squared errors `train`, `loo` and `gcv`,
+#'   `effective_parameters` and `norm`.
 #' @examples
 #' x <- matrix(rnorm(30 * 100), 30, 100)
 #' y <- x[, 1] + rnorm(30)
@@ -56,7 +60,7 @@ fit_linear <- function(
   ...,
   threads = NULL
 ) {
-  data <- training_data(x, y, ...)
+  data <- training_data(x, y, ..., .for = "fit_linear")
   settings <- list(
     intercept = settle_intercept(data, intercept, !missing(intercept)),
     standardize = check_flag(standardize)

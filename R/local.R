@@ -113,11 +113,11 @@ coef.interpolearn_local <- function(object, ...) {
 #' @export
 tidy.interpolearn_local <- function(x, ...) {
   check_no_dots(...)
-  settings <- unlist(c(
+  check_fit(x)
+  term_table(unlist(c(
     x[intersect(c("k", "bandwidth"), names(x))],
     if (x$rule$exponent > 0) x$rule["exponent"]
-  ))
-  data.frame(term = names(settings), estimate = unname(settings))
+  )))
 }
 
 #' @export

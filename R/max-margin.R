@@ -33,7 +33,7 @@ fit_max_margin <- function(
   ...,
   threads = NULL
 ) {
-  data <- as_classes(training_data(x, y, ...))
+  data <- as_classes(training_data(x, y, ..., .for = "fit_max_margin"))
   settings <- list(
     intercept = settle_intercept(data, intercept, !missing(intercept)),
     cost = check_number(cost, 0, above = TRUE, infinite = TRUE)

@@ -48,7 +48,8 @@ new_window <- function(kind, name = kind, exponent = NULL) {
 
 #' Nadaraya-Watson smoothers, which can interpolate
 #'
-#' The mean of the training outcomes, weighted by a window round the query. A singular window is
+#' The mean of the training outcomes, weighted by a window w round the query z:
+#' \eqn{\sum_i w(\|z - x_i\|) y_i / \sum_i w(\|z - x_i\|)}{sum(w y) / sum(w)}. A singular window is
 #' infinite at a training point, and there the prediction is exactly that point's outcome (the mean,
 #' if several coincide). No epsilon is added, and weights are taken relative to the nearest point's,
 #' so nothing overflows in high dimension.
@@ -77,7 +78,7 @@ fit_nadaraya_watson <- function(
   ...,
   threads = NULL
 ) {
-  data <- training_data(x, y, ...)
+  data <- training_data(x, y, ..., .for = "fit_nadaraya_watson")
   if (!inherits(window, "interpolearn_window")) {
     abort("argument", "{.arg window} must be a window such as {.code window_singular()}.")
   }

@@ -65,7 +65,7 @@ fit_network <- function(
   ...,
   threads = NULL
 ) {
-  data <- training_data(x, y, ...)
+  data <- training_data(x, y, ..., .for = "fit_network")
   settings <- descent_settings(
     data,
     loss,

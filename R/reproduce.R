@@ -5,13 +5,15 @@
 #' four standard errors, so a true statement fails its check about once in 15,000 runs.
 #'
 #' @param id A string that names the result. Leave it out to list them.
-#' @param ... New values for the settings in the first paragraph of the script, such as `n = 100`.
-#' @return Without `id`, a data frame of `id`, `result`, `source`, `vignette`, and the package
-#'   that it `needs` for data. Otherwise a list of
-#'   `checks` (see [theory_check()]), `plot` (a ggplot) and the `settings`. Printing it gives the
-#'   verdict and draws the plot.
+#' @param ... New numbers for the settings in the first paragraph of the script, such as `n = 100`
+#'   or `noise = 0.5`; printing a result lists them. Some checks allow for the default sizes only,
+#'   and may fail far from them.
+#' @return Without `id`, a data frame of `id`, `result`, `source`, `vignette`, `status` (`"checked"`
+#'   or only `"illustrated"`), and the package that it `needs` for data: see `vignette("lectures")`.
+#'   Otherwise a list of `checks` (see [theory_check()]), `plot` (a ggplot) and the `settings`.
+#'   Printing it gives the verdict and draws the plot.
 #' @examples
-#' reproduce()
+#' head(reproduce()[c("id", "status")])
 #' reproduce("min-norm", n = 10)
 #' @export
 reproduce <- function(id = NULL, ...) {
@@ -62,7 +64,7 @@ change_settings <- function(settings, changes, id) {
       )
     )
   }
-  settings[names(changes)] <- Map(check_numbers, changes, arg = names(changes))
+  settings[names(changes)] <- Map(check_number, changes, arg = names(changes))
   settings
 }
 
@@ -72,25 +74,34 @@ print.interpolearn_reproduction <- function(x, ...) {
   checks <- x$checks
   number <- function(values) formatC(values, digits = 4, format = "g", width = 1)
   writeLines(c(
-    paste0(about$result, " (", about$source, ")"),
-    paste0(
-      ifelse(checks$holds, "  holds  ", "  FAILS  "),
+    strwrap(paste0(about$result, " (", about$source, ")")),
+    paste("Settings:", toString(paste(names(x$settings), "=", x$settings))),
+    sprintf(
+      "  %s  %s\n         %s %s %s%s",
+      ifelse(checks$holds, "holds", "FAILS"),
       checks$quantity,
-      ": ",
       number(checks$observed),
-      " ",
       checks$relation,
-      " ",
       number(checks$theory),
-      " (tolerance ",
-      number(checks$tolerance),
-      ")"
+      ifelse(checks$tolerance > 0, paste0(" (tolerance ", number(checks$tolerance), ")"), "")
     ),
-    sprintf("%d of %d checks hold.", sum(checks$holds), nrow(checks))
+    sprintf("%d of %d checks hold.", sum(checks$holds), nrow(checks)),
+    if (about$status == "illustrated") {
+      "They illustrate this result, which no experiment can confirm."
+    }
   ))
   print(x$plot)
   invisible(x)
 }
+
+#' @export
+autoplot.interpolearn_reproduction <- function(object, ...) {
+  check_no_dots(...)
+  object$plot
+}
+
+#' @export
+plot.interpolearn_reproduction <- function(x, ...) print(autoplot(x, ...))
 
 #' Compare observations with a theory
 #'

@@ -35,7 +35,7 @@ fit_single_index <- function(
   ...,
   threads = NULL
 ) {
-  data <- training_data(x, y, ...)
+  data <- training_data(x, y, ..., .for = "fit_single_index")
   if (is_classification(data) || ncol(data$y) > 1) {
     abort("data", "A single-index model needs one numeric outcome.")
   }

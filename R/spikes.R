@@ -17,12 +17,16 @@
 #' @export
 add_spikes <- function(fit, radius = NULL, threads = NULL) {
   check_fit(fit)
+  if (inherits(fit, "interpolearn_spiked")) {
+    fit <- smooth_part(fit)
+  }
   if (is_classification(fit)) {
     abort("unsupported", "Spikes are added to a fit with a numeric outcome.")
   }
   job <- new_job(threads)
   spacing <- site_spacing(fit$x, job)
   usual <- if (nrow(spacing$places) > 1) stats::median(spacing$gaps) else 1
+  origin <- list(estimator = "add_spikes", arguments = list(radius = radius))
   radius <- check_number(
     radius %||% (usual / 2 * nrow(fit$x)^(-0.5 / ncol(fit$x))),
     0,
@@ -36,7 +40,7 @@ add_spikes <- function(fit, radius = NULL, threads = NULL) {
   base[c("x", "y")] <- NULL
   new_fit(
     "interpolearn_spiked",
-    fit,
+    replace(fit, "origin", list(origin)),
     list(
       base = base,
       site = spacing$site,

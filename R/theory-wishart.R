@@ -38,7 +38,9 @@ times <- function(weight, value) ifelse(weight == 0, 0, weight * value)
 #'
 #' The weak-features model of Belkin, Hsu and Xu: the outcome is linear in independent standard
 #' normal features, of which only p are fitted, by minimum-norm least squares. The signal in the
-#' others is added to the bias, and acts as noise in [risk_wishart()].
+#' others is added to the bias, and acts as noise in [risk_wishart()]. With u that signal, the risk
+#' is \deqn{u + (r^2 - u) \max(0, 1 - n/p) + (u + \sigma^2) \frac{\min(n, p)}{|n - p| - 1}.}{ u +
+#' (signal - u) max(0, 1 - n/p) + (u + noise) min(n, p) / (|n - p| - 1).}
 #'
 #' @inheritParams risk_wishart
 #' @param theta One vector: the true coefficients of all the features.

@@ -19,6 +19,8 @@
 \item \code{"errors"}: the outcome against its leave-one-out (or out-of-bag) prediction, since the
 fitted values of an interpolating fit say nothing. For classes, the counts of each pair.
 \item Others that an estimator's own page lists.
+\item \code{"profile"}, for every fit: the fitted function through the most central training row, along
+each of the six predictors that have the most values.
 }}
 
 \item{...}{A place on the fit's path, such as \verb{lambda =}.}

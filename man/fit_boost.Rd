@@ -14,6 +14,7 @@ fit_boost(
   ensembles = 1,
   intercept = TRUE,
   min_leaf_size = 1,
+  depth = NULL,
   ...,
   threads = NULL
 )
@@ -29,7 +30,7 @@ data frame.}
 
 \item{shrinkage}{A number above 0, up to 1.}
 
-\item{max_leaves}{A whole number of leaves in each tree.}
+\item{max_leaves}{A whole number of leaves in each tree, or \code{Inf}.}
 
 \item{mtry}{A whole number of features drawn at each split; by default as in \code{\link[=fit_forest]{fit_forest()}}.}
 
@@ -38,6 +39,8 @@ data frame.}
 \item{intercept}{\code{TRUE} to start from the mean, or \code{FALSE} to start from zero.}
 
 \item{min_leaf_size}{A whole number of rows.}
+
+\item{depth}{A whole number: the most cuts above a leaf. By default there is no limit.}
 
 \item{...}{\code{data}, the data frame of a formula or recipe.}
 
@@ -48,7 +51,8 @@ A fit, for \link[=predict.interpolearn_fit]{predict()}, the methods listed in \c
 and \code{\link[=variable_importance]{variable_importance()}}.
 }
 \description{
-Each round fits a best-first tree to the residuals, and adds \code{shrinkage} times it. There is one
+Each round fits a best-first tree T to the residuals \eqn{y - f}, and sets
+\eqn{f \leftarrow f + shrinkage\, T}{f <- f + shrinkage T}. There is one
 model for each output or class. The training error falls to zero only in the limit of many
 rounds. The defaults are those of the double-descent experiment of Belkin, Hsu, Ma and Mandal.
 }
@@ -57,6 +61,13 @@ rounds. The defaults are those of the double-descent experiment of Belkin, Hsu, 
 that smaller values would have made. Each output has \code{\link[=smoother_weights]{smoother_weights()}} of its own, so with
 several, say which as \verb{output =}; \code{\link[=effective_parameters]{effective_parameters()}} averages over them.
 }
+\section{Beside gbm}{
+
+\code{rounds} is its \code{n.trees}, and \code{max_leaves} its \code{interaction.depth + 1}. It tries every feature,
+on half of the rows; here every row is used, and \code{mtry} features. For classes it has a logistic
+loss.
+}
+
 \examples{
 fit <- fit_boost(mpg ~ ., mtcars, rounds = 50)
 colMeans(residuals(fit, rounds = c(1, 5, 50))^2)

@@ -41,7 +41,8 @@ fit.}
 A fit, with the methods listed in \code{\link[=fit_linear]{fit_linear()}}.
 }
 \description{
-\code{\link[=fit_linear]{fit_linear()}} on \code{width} random features of the predictors. As the width grows the fit tends to
+\code{\link[=fit_linear]{fit_linear()}} on \code{width} random features \eqn{z_k} of the predictors, which gives
+\eqn{f(x) = b_0 + \sum_k b_k z_k(x)}. As the width grows the fit tends to
 that of \code{\link[=fit_kernel]{fit_kernel()}}, and the norm of its coefficients to the RKHS norm.
 }
 \details{

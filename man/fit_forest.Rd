@@ -73,6 +73,11 @@ and \code{\link[=interpolation_volume]{interpolation_volume()}}.
 Breiman's forest, and the forests of the theory, on one tree builder. By default there is no
 bootstrap and leaves hold one row, so the forest passes through every training point.
 }
+\details{
+With \eqn{S_t} and \eqn{N_t} the sum and the number of the outcomes in a query's leaf of tree t,
+the prediction is the mean of \eqn{S_t / N_t}; for \code{aggregate = "kernel"}, \eqn{\sum_t S_t /
+\sum_t N_t}.
+}
 \section{Split rules}{
 
 \itemize{

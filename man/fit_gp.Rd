@@ -85,6 +85,11 @@ The prior has covariance \code{amplitude} times the kernel, and each outcome has
 variance \code{noise}. The posterior mean is that of \code{\link[=fit_kernel]{fit_kernel()}} with \code{n * lambda = noise / amplitude}. An intercept has a flat prior, and its uncertainty is part of the posterior.
 }
 \details{
+With no intercept and an amplitude of 1, the mean at z is \eqn{k_z'(K + noise\, I)^{-1} y}{k'(K +
+noise I)^-1 y}, and the variance \eqn{k(z, z) - k_z'(K + noise\, I)^{-1} k_z}{k(z, z) - k'(K +
+noise I)^-1 k}. kernlab's \code{gausspr()} calls the noise \code{var}, and by default scales both x and y;
+here neither is scaled.
+
 Settings given as \code{"ml"} maximise the marginal likelihood; with an intercept, that of the
 contrasts of the outcome (REML). For that likelihood, eigenvalues of the kernel matrix below its
 rounding count as equal to it.

@@ -48,6 +48,9 @@ the data: \eqn{f(z) = b_0 + \sum_i a_i k(z, x_i)}, with \eqn{(K + n\lambda I) a 
 Paths, leave-one-out and classes are as in \code{\link[=fit_linear]{fit_linear()}}. scikit-learn's \code{alpha} is \code{n * lambda}.
 }
 \details{
+kernlab scales the predictors by default, and this does not. Its Gaussian \code{sigma} is
+\code{1 / (2 * bandwidth^2)}, and the \code{var} of its \code{gausspr()} is \code{n * lambda}.
+
 A kernel matrix is often singular to within rounding. The fit is then the least-squares solution
 of least norm on its numerical rank, which \code{summary()} reports; no ridge is added. Such a fit
 reproduces a smooth outcome accurately, but cannot interpolate noise. The Laplace kernel is much

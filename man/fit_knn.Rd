@@ -53,6 +53,9 @@ their shares. Rows tied at the k-th distance share the weight that is left, so t
 rows never matters.
 }
 \details{
+The prediction is \eqn{\sum_i w_i y_i / \sum_i w_i} over those rows, where \eqn{w_i} is 1, or
+\eqn{r_i^{-exponent}} at the distance \eqn{r_i}.
+
 The search is exact. It takes a k-d tree where a trial shows that one pays, and otherwise
 measures all pairs; duplicated rows cost nothing. \code{predict()} and the other methods take any \verb{k =}, and several come from one search. Predictors are not rescaled.
 }

@@ -42,9 +42,10 @@ root mean square of 1, after any centring. Coefficients are always on the scale 
 \value{
 A fit, for \link[=predict.interpolearn_fit]{predict()}, \code{coef()} (intercept first),
 \link[=summary.interpolearn_fit]{summary()}, \link[=autoplot.interpolearn_fit]{autoplot()},
-\code{\link[=loo_residuals]{loo_residuals()}}, \code{\link[=smoother_weights]{smoother_weights()}}, \code{\link[=effective_parameters]{effective_parameters()}} and \code{\link[=interpolates]{interpolates()}}.
-\verb{$lambda} is its penalty. With several, \verb{$path} is a data frame of \code{lambda}, the mean squared
-errors \code{train}, \code{loo} and \code{gcv}, \code{effective_parameters} and \code{norm}.
+\link[=update.interpolearn_fit]{update()}, \code{\link[=loo_residuals]{loo_residuals()}}, \code{\link[=smoother_weights]{smoother_weights()}},
+\code{\link[=effective_parameters]{effective_parameters()}} and \code{\link[=interpolates]{interpolates()}}. \verb{$lambda} is its penalty. With several, \verb{$path}
+is a data frame of \code{lambda}, the mean squared errors \code{train}, \code{loo} and \code{gcv},
+\code{effective_parameters} and \code{norm}.
 }
 \description{
 With \code{lambda = 0}, the least-squares solution of least norm, \eqn{b = X^+ y}, at any shape and
@@ -68,6 +69,10 @@ judged on its own scale, so the rank does not depend on units.
    \code{MASS::lm.ridge()} \tab \code{n * lambda}, with \code{standardize = TRUE} here \cr
    \code{glmnet(alpha = 0, intercept = FALSE, standardize = FALSE)} \tab \code{lambda * sqrt(mean(y^2))} \cr
 }
+
+
+glmnet standardises by default, and this does not. It also iterates to a tolerance, so at
+\code{lambda = 0} with p > n it does not give the solution of least norm.
 }
 
 \examples{

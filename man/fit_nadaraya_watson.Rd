@@ -38,7 +38,8 @@ A fit, with the methods listed in \code{\link[=fit_linear]{fit_linear()}} and \c
 \verb{$bandwidth} is its bandwidth, and \verb{$path} has the leave-one-out error of each that was tried.
 }
 \description{
-The mean of the training outcomes, weighted by a window round the query. A singular window is
+The mean of the training outcomes, weighted by a window w round the query z:
+\eqn{\sum_i w(\|z - x_i\|) y_i / \sum_i w(\|z - x_i\|)}{sum(w y) / sum(w)}. A singular window is
 infinite at a training point, and there the prediction is exactly that point's outcome (the mean,
 if several coincide). No epsilon is added, and weights are taken relative to the nearest point's,
 so nothing overflows in high dimension.

@@ -25,8 +25,8 @@ is ever added.
 \code{predict()} leaves the random generator alone.
 \item A fit is plain R data with a format version. It holds its training data, and nothing else
 from the place where it was made; save it with \code{\link[=saveRDS]{saveRDS()}}.
-\item Errors have the class \code{interpolearn_error}, and one of \code{interpolearn_error_argument},
-\verb{_data}, \verb{_fit}, \verb{_memory}, \verb{_learner}, \verb{_checkpoint} or \verb{_unsupported}.
+\item Errors have the class \code{interpolearn_error}, and one of \code{interpolearn_error_argument}, \verb{_data},
+\verb{_fit}, \verb{_memory}, \verb{_learner}, \verb{_checkpoint}, \verb{_divergence}, \verb{_inseparable} or \verb{_unsupported}.
 }
 }
 

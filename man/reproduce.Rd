@@ -9,13 +9,15 @@ reproduce(id = NULL, ...)
 \arguments{
 \item{id}{A string that names the result. Leave it out to list them.}
 
-\item{...}{New values for the settings in the first paragraph of the script, such as \code{n = 100}.}
+\item{...}{New numbers for the settings in the first paragraph of the script, such as \code{n = 100}
+or \code{noise = 0.5}; printing a result lists them. Some checks allow for the default sizes only,
+and may fail far from them.}
 }
 \value{
-Without \code{id}, a data frame of \code{id}, \code{result}, \code{source}, \code{vignette}, and the package
-that it \code{needs} for data. Otherwise a list of
-\code{checks} (see \code{\link[=theory_check]{theory_check()}}), \code{plot} (a ggplot) and the \code{settings}. Printing it gives the
-verdict and draws the plot.
+Without \code{id}, a data frame of \code{id}, \code{result}, \code{source}, \code{vignette}, \code{status} (\code{"checked"}
+or only \code{"illustrated"}), and the package that it \code{needs} for data: see \code{vignette("lectures")}.
+Otherwise a list of \code{checks} (see \code{\link[=theory_check]{theory_check()}}), \code{plot} (a ggplot) and the \code{settings}.
+Printing it gives the verdict and draws the plot.
 }
 \description{
 Runs the experiment that checks one result of Boyer's or Meilă's notes. Each is a short script,
@@ -23,6 +25,6 @@ shown in a vignette, that uses only this package's public functions. Monte-Carlo
 four standard errors, so a true statement fails its check about once in 15,000 runs.
 }
 \examples{
-reproduce()
+head(reproduce()[c("id", "status")])
 reproduce("min-norm", n = 10)
 }

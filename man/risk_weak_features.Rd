@@ -22,7 +22,9 @@ A data frame of \code{bias} (squared), \code{variance} and \code{risk}, with a r
 \description{
 The weak-features model of Belkin, Hsu and Xu: the outcome is linear in independent standard
 normal features, of which only p are fitted, by minimum-norm least squares. The signal in the
-others is added to the bias, and acts as noise in \code{\link[=risk_wishart]{risk_wishart()}}.
+others is added to the bias, and acts as noise in \code{\link[=risk_wishart]{risk_wishart()}}. With u that signal, the risk
+is \deqn{u + (r^2 - u) \max(0, 1 - n/p) + (u + \sigma^2) \frac{\min(n, p)}{|n - p| - 1}.}{ u +
+(signal - u) max(0, 1 - n/p) + (u + noise) min(n, p) / (|n - p| - 1).}
 }
 \examples{
 risk_weak_features(n = 20, p = c(5, 10, 30, 60), theta = 1 / (1:60), noise = 0.04)

@@ -31,11 +31,15 @@ columns.
 }
 \description{
 \code{summary()} and \code{glance()} give the same facts, as a list that prints and as one row. \code{tidy()}
-gives the coefficients, and \code{augment()} adds predictions to data.
+gives the coefficients; for trees that lower an impurity, the \code{\link[=variable_importance]{variable_importance()}}; and for
+other forests and local averages, their settings. \code{augment()} adds predictions to data.
 }
 \details{
 Every fit reports \code{nobs}, \code{predictors} (encoded columns), \code{train} (mean squared error) and
-\code{interpolates}. A linear fit adds \code{lambda}, the \code{rank} and \code{condition_number} of the predictors
+\code{interpolates}, and then what applies to it. A quantity has the same name for every estimator, so
+\code{\link[vctrs:vec_bind]{vctrs::vec_rbind()}} stacks the rows of different fits.
+
+A linear fit adds \code{lambda}, the \code{rank} and \code{condition_number} of the predictors
 (centred, if there is an intercept; over the nonzero singular values), the \code{norm} of the
 coefficients without the intercept, \code{effective_parameters}, and the \code{loo} and \code{gcv} errors.
 }

@@ -10,6 +10,12 @@ use_writable_library <- function() {
   Sys.setenv(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep))
 }
 
+use_cran <- function() {
+  if ("@CRAN@" %in% getOption("repos", "@CRAN@")) {
+    utils::chooseCRANmirror(ind = 1)
+  }
+}
+
 # The entries of some fields of DESCRIPTION, such as "cli (>= 3.6.0)".
 declared <- function(root, fields) {
   entries <- read.dcf(file.path(root, "DESCRIPTION"), fields)
@@ -43,6 +49,20 @@ install_missing <- function(entries) {
   }
 }
 
+# Brings everything that the package and its tests use to its current release, where this R takes
+# that.
+install_current <- function(root) {
+  use_cran()
+  current <- utils::available.packages()
+  direct <- package_of(declared(root, c("Imports", "LinkingTo", "Suggests")))
+  used <- intersect(
+    c(direct, unlist(tools::package_dependencies(direct, current, recursive = TRUE))),
+    rownames(current)
+  )
+  used <- used[is.na(current[used, "Priority"])]
+  install_missing(sprintf("%s (>= %s)", used, current[used, "Version"]))
+}
+
 cores <- function() min(8, max(1, parallel::detectCores(), na.rm = TRUE))
 
 # RcppParallel 6 builds its threading library with CMake. Without CMake, a
@@ -60,17 +80,45 @@ install_rcppparallel_without_cmake <- function(entries) {
 }
 
 # Installs the package at `root`, what it needs, and the packages in `also`.
-set_up <- function(root, also = character()) {
+set_up <- function(root, also = character(), vignettes = FALSE) {
   use_writable_library()
-  if ("@CRAN@" %in% getOption("repos")) {
-    utils::chooseCRANmirror(ind = 1)
-  }
+  use_cran()
   entries <- c(declared(root, c("Imports", "LinkingTo")), also)
   install_rcppparallel_without_cmake(entries)
   install_missing(entries)
   if (!nzchar(Sys.getenv("MAKEFLAGS"))) {
     Sys.setenv(MAKEFLAGS = paste0("-j", cores()))
   }
-  status <- system2(file.path(R.home("bin"), "R"), c("CMD", "INSTALL", shQuote(root)))
+  if (vignettes) {
+    before <- setwd(tempdir())
+    on.exit(setwd(before))
+    r_command("build", root)
+    root <- dir(pattern = "^interpolearn_.*[.]tar[.]gz$")
+  }
+  r_command("INSTALL", root)
+}
+
+r_command <- function(command, path) {
+  status <- system2(file.path(R.home("bin"), "R"), c("CMD", command, shQuote(path)))
   if (status != 0) stop("Could not install interpolearn: see the log above.", call. = FALSE)
+}
+
+# Runs the tests against the installed package, and ends the process with their status.
+run_tests <- function(root, filter = NULL) {
+  results <- as.data.frame(testthat::test_dir(
+    file.path(root, "tests", "testthat"),
+    filter,
+    package = "interpolearn",
+    load_package = "installed",
+    reporter = "check",
+    stop_on_failure = FALSE
+  ))
+  failed <- sum(results$failed) + sum(results$error)
+  cat(sprintf(
+    "%d passed, %d failed, %d skipped\n",
+    sum(results$passed),
+    failed,
+    sum(results$skipped)
+  ))
+  quit(status = as.integer(failed > 0))
 }

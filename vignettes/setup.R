@@ -19,6 +19,14 @@ knitr::opts_chunk$set(
   fig.cap = ""
 )
 
+knitr::knit_hooks$set(fold = function(before) {
+  if (before) {
+    "<details>\n<summary>The code of this experiment</summary>\n\n"
+  } else {
+    "\n\n</details>\n"
+  }
+})
+
 theorem <- function(id) {
   readLines(system.file("theorems", paste0(id, ".R"), package = "interpolearn"))
 }

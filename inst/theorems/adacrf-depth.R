@@ -6,7 +6,7 @@ depths_at <- function(n) {
   fit <- fit_forest(data$x, data$y, "adaptive", trees = 10, domain = c(0, 1))
   c(leaf_depths(fit, simulate(problem_regression(1000, d))$x))
 }
-sizes <- n / c(64, 8, 1)
+sizes <- ceiling(n / c(64, 8, 1))
 depths <- lapply(sizes, depths_at)
 
 # The window of the lemma, with alpha = 1/2.

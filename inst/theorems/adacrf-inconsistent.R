@@ -5,7 +5,7 @@ problem <- problem_regression(d = 2, f = 1, noise = 0)
 curve <- risk_curve(
   problem,
   fit_forest,
-  list(n = n / 4^(0:3), aggregate = c("all", "nonempty")),
+  list(n = ceiling(n / 4^(0:3)), aggregate = c("all", "nonempty")),
   split = "adaptive",
   trees = Inf,
   reps = reps,

@@ -1,7 +1,7 @@
 n <- 128
 reps <- 20
 
-settings <- expand.grid(n = n / 2^(0:4), d = 2:3)
+settings <- expand.grid(n = ceiling(n / 2^(0:4)), d = 2:3)
 volumes <- mapply(n = settings$n, d = settings$d, function(n, d) {
   vapply(simulate(problem_regression(n, d), reps), FUN.VALUE = 1, function(data) {
     interpolation_volume(fit_forest(data$x, data$y, "adaptive", Inf, domain = c(0, 1)))

@@ -1,6 +1,7 @@
 n <- 200
 gamma <- 1
 signal <- 5
+noise <- 1
 reps <- 30
 
 p <- round(gamma * n)
@@ -13,17 +14,17 @@ risks <- sapply(simulate(problem_linear(n, p, signal), reps), function(data) {
   x <- parts$d^2 / n
   energy <- drop(crossprod(parts$v, data$theta))^2
   fitted <- -expm1(-outer(x, times))
-  signal - sum(energy) + colSums(energy * (1 - fitted)^2 + fitted^2 / (n * x))
+  signal - sum(energy) + colSums(energy * (1 - fitted)^2 + noise * fitted^2 / (n * x))
 })
 simulated <- data.frame(time = times, risk = rowMeans(risks), se = apply(risks, 1, sd) / sqrt(reps))
 
 fine <- 10^seq(-1.5, 2.5, by = 0.02)
-flow <- risk_early_stopping(gamma, fine, signal)$risk
-ridge <- risk_asymptotic(gamma, signal, lambda = 1 / fine)$risk
+flow <- risk_early_stopping(gamma, fine, signal, noise)$risk
+ridge <- risk_asymptotic(gamma, signal, noise, lambda = 1 / fine)$risk
 probes <- simulated[c(5, 9, 13), ]
-limits <- risk_early_stopping(gamma, probes$time, signal)$risk
-best <- risk_early_stopping(gamma, "optimal", signal)$risk /
-  risk_asymptotic(gamma, signal, lambda = "optimal")$risk
+limits <- risk_early_stopping(gamma, probes$time, signal, noise)$risk
+best <- risk_early_stopping(gamma, "optimal", signal, noise)$risk /
+  risk_asymptotic(gamma, signal, noise, lambda = "optimal")$risk
 
 checks <- rbind(
   theory_check(

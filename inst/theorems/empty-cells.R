@@ -6,7 +6,7 @@ problem <- problem_regression(f = 1, noise = 0)
 curve <- risk_curve(
   problem,
   fit_forest,
-  list(n = n / 2^(0:5), d = c(1, 2, 5)),
+  list(n = ceiling(n / 2^(0:5)), d = c(1, 2, 5)),
   split = "centered",
   trees = Inf,
   aggregate = "all",

@@ -29,11 +29,11 @@ checks <- rbind(
   )
 )
 
-figure <- ggplot2::ggplot(table, ggplot2::aes(n)) +
-  ggplot2::geom_line(ggplot2::aes(y = 2 / sqrt(n), linetype = "The bound")) +
-  ggplot2::geom_point(ggplot2::aes(y = hardest, colour = "Mean 0.75 / sqrt(n)")) +
-  ggplot2::geom_point(ggplot2::aes(y = fixed, colour = "Mean 0.1"), table[table$fixed > 0, ]) +
-  ggplot2::scale_x_log10() +
-  ggplot2::scale_y_log10() +
+figure <- ggplot(table, aes(n)) +
+  geom_line(aes(y = 2 / sqrt(n), linetype = "The bound")) +
+  geom_point(aes(y = hardest, colour = "Mean 0.75 / sqrt(n)")) +
+  geom_point(aes(y = fixed, colour = "Mean 0.1"), table[table$fixed > 0, ]) +
+  scale_x_log10() +
+  scale_y_log10() +
   style_interpolearn() +
-  ggplot2::labs(x = "Training rows, n", y = "Excess risk", colour = NULL, linetype = NULL)
+  labs(x = "Training rows, n", y = "Excess risk", colour = NULL, linetype = NULL)

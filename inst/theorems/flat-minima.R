@@ -56,7 +56,7 @@ table <- do.call(
   rbind,
   Map(cbind, lapply(fits, loss_slice), name = sprintf("%s: test error %.2g", names(fits), errors))
 )
-figure <- ggplot2::ggplot(table, ggplot2::aes(u, loss, colour = name)) +
-  ggplot2::geom_line(linewidth = 0.8) +
+figure <- ggplot(table, aes(u, loss, colour = name)) +
+  geom_line(linewidth = 0.8) +
   style_interpolearn() +
-  ggplot2::labs(x = "Distance along the sharpest direction", y = "Training loss", colour = NULL)
+  labs(x = "Distance along the sharpest direction", y = "Training loss", colour = NULL)

@@ -1,7 +1,8 @@
 n <- 20
 p <- 50
+noise <- 1
 
-data <- simulate(problem_linear(n, p))
+data <- simulate(problem_linear(n, p, noise = noise))
 start <- rnorm(p)
 nearest <- start + c(crossprod(data$x, solve(tcrossprod(data$x), data$y - data$x %*% start)))
 methods <- c("gd", "sgd", "momentum", "nesterov", "normalized", "newton", "flow", "adagrad", "adam")
@@ -26,9 +27,9 @@ checks <- rbind(
 
 table <- do.call(rbind, Map(cbind, lapply(fits, trajectory), method = methods))
 shown <- table$iteration > 0 & table$method %in% c("gd", "sgd", "nesterov", "adagrad", "adam")
-figure <- ggplot2::ggplot(table[shown, ], ggplot2::aes(iteration, distance, colour = method)) +
-  ggplot2::geom_line(linewidth = 0.8) +
-  ggplot2::scale_x_log10() +
-  ggplot2::scale_y_log10() +
+figure <- ggplot(table[shown, ], aes(iteration, distance, colour = method)) +
+  geom_line(linewidth = 0.8) +
+  scale_x_log10() +
+  scale_y_log10() +
   style_interpolearn() +
-  ggplot2::labs(x = "Iteration", y = "Distance to the nearest interpolator", colour = NULL)
+  labs(x = "Iteration", y = "Distance to the nearest interpolator", colour = NULL)

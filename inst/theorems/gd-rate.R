@@ -1,7 +1,8 @@
 n <- 20
 p <- 50
+noise <- 1
 
-data <- simulate(problem_linear(n, p))
+data <- simulate(problem_linear(n, p, noise = noise))
 values <- svd(data$x)$d^2 / n
 descend <- function(step) {
   trajectory(fit_descent(data$x, data$y, step = step, iterations = 100, intercept = FALSE))
@@ -38,9 +39,9 @@ checks <- rbind(
 )
 
 table <- do.call(rbind, Map(cbind, paths, step = names(paths)))
-figure <- ggplot2::ggplot(table, ggplot2::aes(iteration, distance, colour = step)) +
-  ggplot2::geom_line(ggplot2::aes(y = bound, linetype = "Bound")) +
-  ggplot2::geom_point() +
-  ggplot2::scale_y_log10() +
+figure <- ggplot(table, aes(iteration, distance, colour = step)) +
+  geom_line(aes(y = bound, linetype = "Bound")) +
+  geom_point() +
+  scale_y_log10() +
   style_interpolearn() +
-  ggplot2::labs(x = "Iteration", y = "Distance to the limit", colour = "Step", linetype = NULL)
+  labs(x = "Iteration", y = "Distance to the limit", colour = "Step", linetype = NULL)

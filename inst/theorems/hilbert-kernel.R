@@ -2,7 +2,7 @@ n <- 16384
 reps <- 8
 
 # The variance for noise 1 is the mean sum of squared weights, so no noise need be drawn.
-sizes <- n / 4^(5:0)
+sizes <- ceiling(n / 4^(5:0))
 variances <- sapply(sizes, function(n) {
   mean(replicate(
     reps,

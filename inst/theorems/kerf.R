@@ -2,7 +2,7 @@ n <- 1024
 reps <- 4
 
 # The variance for noise 1 is the mean sum of squared weights, so no noise need be drawn.
-settings <- expand.grid(n = n / 4^(0:3), d = c(2, 5, 12))
+settings <- expand.grid(n = ceiling(n / 4^(0:3)), d = c(2, 5, 12))
 settings$variance <- mapply(n = settings$n, d = settings$d, function(n, d) {
   mean(replicate(reps, {
     data <- simulate(problem_regression(n, d), 2)
@@ -10,9 +10,10 @@ settings$variance <- mapply(n = settings$n, d = settings$d, function(n, d) {
     effective_parameters(fit, head(data[[2]]$x, 200)) / n
   }))
 })
-settings$overlap <- kerf_overlap(settings$d, floor(log2(settings$n)))
+depth <- floor(log2(settings$n))
+settings$overlap <- 2^depth / settings$n * kerf_overlap(settings$d, depth)
 largest <- settings[settings$n == n, ]
-smallest <- settings[settings$n == n / 64, ]
+smallest <- settings[settings$n == min(settings$n), ]
 
 checks <- rbind(
   theory_check(

@@ -43,13 +43,9 @@ table <- do.call(
     names(fits)
   )
 )
-figure <- ggplot2::ggplot(table, ggplot2::aes(x1, x2, fill = class)) +
-  ggplot2::geom_raster(alpha = 0.3) +
-  ggplot2::geom_point(
-    data = data.frame(x1 = x[, 1], x2 = x[, 2], class = y),
-    shape = 21,
-    size = 2
-  ) +
-  ggplot2::facet_wrap("name") +
-  ggplot2::coord_equal() +
+figure <- ggplot(table, aes(x1, x2, fill = class)) +
+  geom_raster(alpha = 0.3) +
+  geom_point(data = data.frame(x1 = x[, 1], x2 = x[, 2], class = y), shape = 21, size = 2) +
+  facet_wrap("name") +
+  coord_equal() +
   style_interpolearn()

@@ -1,8 +1,9 @@
 d <- 60
 psi2 <- 3
+noise <- 0.5
 reps <- 30
 
-problem <- problem_linear(n = psi2 * d, p = d, noise = 0.5)
+problem <- problem_linear(n = round(psi2 * d), p = d, noise = noise)
 widths <- round(d * c(0.25, 0.5, 1, 1.5, 2, 2.5, 3, 3.5, 4, 5, 6, 8, 12, 20))
 curve <- risk_curve(
   problem,

@@ -1,7 +1,8 @@
 n <- 20
 p <- 50
+noise <- 1
 
-data <- simulate(problem_linear(n, p))
+data <- simulate(problem_linear(n, p, noise = noise))
 x <- data$x
 b <- unname(coef(fit_linear(x, data$y, intercept = FALSE)))
 

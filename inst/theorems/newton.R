@@ -37,8 +37,8 @@ path <- function(fit, method) {
   data.frame(t(sapply(0:30, function(t) coef(fit, iteration = t))), method)
 }
 table <- rbind(path(plain, "Gradient descent, best step"), path(damped, "Newton, step 0.3"))
-figure <- ggplot2::ggplot(table, ggplot2::aes(x1, x2, colour = method)) +
-  ggplot2::geom_path() +
-  ggplot2::geom_point() +
+figure <- ggplot(table, aes(x1, x2, colour = method)) +
+  geom_path() +
+  geom_point() +
   style_interpolearn() +
-  ggplot2::labs(x = "First coefficient", y = "Second coefficient", colour = NULL)
+  labs(x = "First coefficient", y = "Second coefficient", colour = NULL)

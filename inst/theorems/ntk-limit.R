@@ -74,10 +74,10 @@ checks <- rbind(
 
 kinds <- c("Kernel's error", "Parameters' movement", "Gap to the linearisation")
 table <- data.frame(width = rep(widths, each = 3), gap = c(gaps), kind = factor(kinds, kinds))
-figure <- ggplot2::ggplot(table, ggplot2::aes(width, gap, colour = kind)) +
-  ggplot2::geom_line() +
-  ggplot2::geom_point() +
-  ggplot2::scale_x_log10() +
-  ggplot2::scale_y_log10() +
+figure <- ggplot(table, aes(width, gap, colour = kind)) +
+  geom_line() +
+  geom_point() +
+  scale_x_log10() +
+  scale_y_log10() +
   style_interpolearn() +
-  ggplot2::labs(x = "Width", y = NULL, colour = NULL)
+  labs(x = "Width", y = NULL, colour = NULL)

@@ -1,9 +1,10 @@
 n <- 200
 signal <- 5
 small <- 0.01
+noise <- 1
 reps <- 200
 
-problem <- problem_linear(n, signal = signal)
+problem <- problem_linear(n, signal = signal, noise = noise)
 widths <- round(n * seq(0.1, 3, by = 0.1))
 penalties <- list(None = 0, Small = small, Optimal = "optimal")
 curve <- risk_curve(
@@ -17,7 +18,11 @@ fixed <- curve[names(curve$lambda) == "Small", ]
 peak <- tuned[tuned$p == n, ]
 
 # At the threshold, try other penalties around the optimal one, which is noise / signal there.
-nearby <- risk_curve(problem, over = list(p = n, lambda = c(1 / 3, 3) / signal), reps = reps)
+nearby <- risk_curve(
+  problem,
+  over = list(p = n, lambda = c(1 / 3, 3) * noise / signal),
+  reps = reps
+)
 
 checks <- rbind(
   theory_check("Tuned risk at p = n", peak$theory, peak$risk, 4 * peak$se + peak$theory / n),

@@ -1,4 +1,5 @@
 bandwidth <- 0.2
+noise <- 1e-4
 reps <- 30
 
 kernel <- kernel_gaussian(bandwidth)
@@ -11,7 +12,7 @@ grid <- seq(0, 1, length.out = 300)
 # The error at x is at most the posterior sd there, times the norm of the error in the RKHS.
 one_fit <- function(n, noise = 0) {
   x <- runif(n)
-  fit <- fit_gp(x, target(x) + rnorm(n, sd = noise), kernel, intercept = FALSE)
+  fit <- fit_gp(x, target(x) + rnorm(n, sd = sqrt(noise)), kernel, intercept = FALSE)
   errors <- abs(predict(fit, grid) - target(grid))
   bound <- predict(fit, grid, "sd") * sqrt(max(target_norm2 - sum(coef(fit) * target(x)), 0))
   c(error = max(errors), excess = max(errors - bound))
@@ -19,7 +20,7 @@ one_fit <- function(n, noise = 0) {
 sizes <- seq(2, 16, by = 2)
 runs <- lapply(sizes, function(n) replicate(reps, one_fit(n)))
 errors <- sapply(runs, function(run) median(run["error", ]))
-noisy <- sapply(sizes, function(n) median(replicate(reps, one_fit(n, 0.01))["error", ]))
+noisy <- sapply(sizes, function(n) median(replicate(reps, one_fit(n, noise))["error", ]))
 
 # Beyond a few points, rounding is as large as the bound.
 checks <- rbind(
@@ -31,13 +32,13 @@ checks <- rbind(
     "is at most"
   ),
   theory_check("Median error at n = 16", 1e-4, errors[8], 0, "is at most"),
-  theory_check("The same with noise of sd 0.01", 0.1, noisy[8], 0, "is at least")
+  theory_check("The same with noise", 10 * sqrt(noise), noisy[8], 0, "is at least")
 )
 
 table <- data.frame(
   n = sizes,
   error = c(errors, noisy),
-  data = rep(c("No noise", "Noise of sd 0.01"), each = 8)
+  data = rep(c("No noise", paste("Noise of sd", signif(sqrt(noise), 2))), each = 8)
 )
 figure <- ggplot(table, aes(n, error, colour = data)) +
   geom_line() +

@@ -12,7 +12,7 @@ one_draw <- function(p) {
   }
   c(nearby = distance(theta), least_norm = distance(0))
 }
-widths <- n * c(2.5, 5, 10, 25, 100)
+widths <- round(n * c(2.5, 5, 10, 25, 100))
 draws <- lapply(widths, function(p) replicate(reps, one_draw(p)))
 means <- sapply(draws, rowMeans)
 errors <- sapply(draws, function(d) apply(d, 1, sd)) / sqrt(reps)
@@ -31,10 +31,10 @@ checks <- rbind(
 
 kinds <- c("Started at the truth", "Started at zero: the least norm")
 table <- data.frame(p = rep(widths, each = 2), distance = c(means), kind = kinds)
-figure <- ggplot2::ggplot(table, ggplot2::aes(p, distance, colour = kind)) +
-  ggplot2::geom_line() +
-  ggplot2::geom_point() +
-  ggplot2::scale_x_log10() +
-  ggplot2::scale_y_log10() +
+figure <- ggplot(table, aes(p, distance, colour = kind)) +
+  geom_line() +
+  geom_point() +
+  scale_x_log10() +
+  scale_y_log10() +
   style_interpolearn() +
-  ggplot2::labs(x = "Predictors, p", y = "Distance to the true coefficients", colour = NULL)
+  labs(x = "Predictors, p", y = "Distance to the true coefficients", colour = NULL)

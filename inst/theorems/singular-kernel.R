@@ -1,15 +1,16 @@
 n <- 16384
+noise <- 0.25
 reps <- 30
 
 # A Lipschitz target in one dimension: beta = d = 1, and the rate is n^(-2/3).
-problem <- problem_regression(f = function(x) 2 * abs(x - 0.5), noise = 0.25)
+problem <- problem_regression(f = function(x) 2 * abs(x - 0.5), noise = noise)
 smoother <- function(x, y, exponent) {
   fit_nadaraya_watson(x, y, window_singular(exponent), 0.3 * nrow(x)^(-1 / 3))
 }
 curve <- risk_curve(
   problem,
   smoother,
-  list(n = n / 4^(4:0), exponent = c(0.25, 1)),
+  list(n = round(n / 4^(4:0)), exponent = c(0.25, 1)),
   reps = reps,
   test_size = 400
 )

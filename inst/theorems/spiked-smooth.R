@@ -1,7 +1,8 @@
 n <- 40
 radius <- 0.002
+noise <- 0.1
 
-data <- simulate(problem_regression(n, f = function(x) sin(6 * x), noise = 0.1))
+data <- simulate(problem_regression(n, f = function(x) sin(6 * x), noise = noise))
 smooth <- fit_kernel(data$x, data$y, kernel_gaussian(0.3), lambda = 0.001)
 spiked <- add_spikes(smooth, radius)
 
