@@ -5,6 +5,10 @@ cpp_row_space <- function(x, centre, intercept, job) {
     .Call(`_interpolearn_cpp_row_space`, x, centre, intercept, job)
 }
 
+cpp_longest_row <- function(x) {
+    .Call(`_interpolearn_cpp_longest_row`, x)
+}
+
 cpp_descend <- function(x, targets, starts, settings, kept, job) {
     .Call(`_interpolearn_cpp_descend`, x, targets, starts, settings, kept, job)
 }
@@ -73,12 +77,12 @@ cpp_kernel_times <- function(kernel, x, z, coefficients, job) {
     .Call(`_interpolearn_cpp_kernel_times`, kernel, x, z, coefficients, job)
 }
 
-cpp_kernel_fit <- function(kernel, x, y, lambda, intercept, assessed, job) {
-    .Call(`_interpolearn_cpp_kernel_fit`, kernel, x, y, lambda, intercept, assessed, job)
+cpp_kernel_fit <- function(kernel, x, y, lambda, intercept, assessed, factored, job) {
+    .Call(`_interpolearn_cpp_kernel_fit`, kernel, x, y, lambda, intercept, assessed, factored, job)
 }
 
-cpp_kernel_queries <- function(kernel, x, z, lambda, intercept, what, job) {
-    .Call(`_interpolearn_cpp_kernel_queries`, kernel, x, z, lambda, intercept, what, job)
+cpp_kernel_queries <- function(kernel, x, z, lambda, intercept, what, factored, job) {
+    .Call(`_interpolearn_cpp_kernel_queries`, kernel, x, z, lambda, intercept, what, factored, job)
 }
 
 cpp_kernel_spectrum <- function(kernel, x, y, intercept, job) {
@@ -113,6 +117,10 @@ cpp_centred_product <- function(x, centre, coefficients, job) {
     .Call(`_interpolearn_cpp_centred_product`, x, centre, coefficients, job)
 }
 
+cpp_centred_crossproduct <- function(x, centre, weights, job) {
+    .Call(`_interpolearn_cpp_centred_crossproduct`, x, centre, weights, job)
+}
+
 cpp_linear_smoother <- function(x, queries, lambda, settings, job) {
     .Call(`_interpolearn_cpp_linear_smoother`, x, queries, lambda, settings, job)
 }
@@ -141,8 +149,8 @@ cpp_nearest_rows <- function(x, queries, count, job) {
     .Call(`_interpolearn_cpp_nearest_rows`, x, queries, count, job)
 }
 
-cpp_sample_rows <- function(x, count) {
-    .Call(`_interpolearn_cpp_sample_rows`, x, count)
+cpp_sample_rows <- function(x, count, job) {
+    .Call(`_interpolearn_cpp_sample_rows`, x, count, job)
 }
 
 cpp_network_outputs <- function(shape, theta, x, job) {

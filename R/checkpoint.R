@@ -103,6 +103,17 @@ function_essence <- function(fn, seen) {
   if (inherits(fn, c("interpolearn_learner", "interpolearn_labelled"))) {
     return(attr(fn, "label") %||% class(fn)[1])
   }
+  # So do those of packages, whose code changes with their versions.
+  home <- environment(fn) %||% baseenv()
+  name <- if (is_packaged(fn)) {
+    Find(
+      function(name) identical(home[[name]], fn),
+      sort(getNamespaceExports(environmentName(home)), method = "radix")
+    )
+  }
+  if (!is.null(name)) {
+    return(paste0(environmentName(home), "::", name))
+  }
   code <- gsub("\\s+", " ", deparse1(fn, control = "digits17"))
   if (is_packaged(fn) || any(vapply(seen, identical, NA, fn))) {
     return(code)

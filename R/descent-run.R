@@ -5,18 +5,8 @@
 # start `outside` that space never moves.
 descent_space <- function(fit, job) {
   settings <- fit$settings
-  space <- cpp_row_space(fit$x, fit$centre, settings$intercept, job)
-  if (
-    !all(is.finite(space$curvatures)) || (ncol(space$basis) > 0 && space$curvatures[2] < 1e-290)
-  ) {
-    abort("data", "The squares of the predictors are beyond the range of numbers: rescale them.")
-  }
-  if (ncol(space$basis) == 0) {
-    space$curvatures <- c(1, 1)
-  }
-  space$constant <- if (settings$intercept) sqrt(space$curvatures[2])
-  inside <- crossprod(space$basis, fit$start$slopes)
-  space$outside <- fit$start$slopes - space$basis %*% inside
+  space <- row_space(fit, job)
+  space$outside <- outside_space(fit, space, fit$start$slopes, job)
   space$targets <- descent_targets(fit)
   # Taking out the outcome's mean keeps its offset from costing digits.
   space$offsets <- if (settings$intercept && !is_margin_loss(settings$loss)) {
@@ -26,32 +16,28 @@ descent_space <- function(fit, job) {
   }
   space$targets <- space$targets - rep(space$offsets, each = nrow(fit$x))
   adaptive <- is_adaptive(settings)
-  space$design <- cbind(
-    if (adaptive) sweep(fit$x, 2, fit$centre) else space$coordinates,
-    space$constant
-  )
+  space$reduced <- space$design
+  if (adaptive && !is_whole_space(space)) {
+    space$design <- cbind(sweep(fit$x, 2, fit$centre), space$constant)
+  }
   space$starts <- rbind(
-    if (adaptive) fit$start$slopes else inside,
+    if (adaptive) fit$start$slopes else into_space(fit, space, fit$start$slopes, job),
     if (settings$intercept) (fit$start$levels - space$offsets) / space$constant
   )
   space
 }
 
-descent_step <- function(fit, space, step) {
+descent_step <- function(fit, space, step, job) {
   settings <- fit$settings
   least <- space$curvatures[1]
   largest <- space$curvatures[2]
-  longest <- max(rowSums(space$design^2), largest)
-  size <- max(sqrt(mean(space$targets^2)), sqrt(mean((space$design %*% space$starts)^2)))
+  longest <- max(cpp_longest_row(space$design), largest)
+  scores <- multiply(space$design, space$starts, job)
+  size <- sqrt(max(mean(space$targets^2), mean(scores^2)))
   if (size == 0) {
     size <- 1
   }
-  smoothness <- smoothness_of(
-    settings,
-    largest,
-    longest,
-    colMeans(exp(-space$targets * space$design %*% space$starts))
-  )
+  smoothness <- smoothness_of(settings, largest, longest, colMeans(exp(-space$targets * scores)))
   damped <- is_damped(settings)
   signed <- is_margin_loss(settings$loss)
   default <- switch(
@@ -129,7 +115,7 @@ run_descent <- function(fit, space, kept, job) {
   values <- part("coefficients")[, columns, drop = FALSE]
   slopes <- values[seq_len(nrow(values) - settings$intercept), , drop = FALSE]
   if (!is_adaptive(settings)) {
-    slopes <- multiply(space$basis, slopes, job) + c(space$outside)
+    slopes <- out_of_space(fit, space, slopes, job) + c(space$outside)
   }
   levels <- if (settings$intercept) {
     values[nrow(values), ] * space$constant + space$offsets
@@ -157,7 +143,7 @@ flow_paths <- function(space, settings, kept, job) {
     job
   )
   rates <- pmax(spectrum$values, 1e-300)
-  filters <- -expm1(-outer(rates, settings$step * kept)) / rates
+  filters <- flow_filters(rates, settings$step * kept)
   lapply(seq_len(ncol(space$targets)), function(k) {
     pull <- crossprod(design, space$targets[, k] - design %*% space$starts[, k]) / nrow(design)
     coefficients <- space$starts[, k] +

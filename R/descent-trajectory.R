@@ -56,20 +56,17 @@ trajectory <- function(fit) {
       },
       distance = replace(distance, is.nan(distance), NA),
       bound = distance[1] * contraction(fit$settings)^fit$run$kept,
-      outside = sqrt(colSums((slopes - space$basis %*% crossprod(space$basis, slopes))^2))
+      outside = sqrt(colSums(outside_space(fit, space, slopes, job)^2))
     )
   })
   do.call(rbind, tables)
 }
 
 descent_limit <- function(fit, space, k, job) {
-  design <- cbind(space$coordinates, space$constant)
+  design <- space$reduced
   target <- space$targets[, k, drop = FALSE]
   lift <- function(values) {
-    c(
-      space$basis %*% values[seq_len(ncol(space$basis))],
-      if (fit$settings$intercept) values[ncol(design)]
-    )
+    c(out_of_space(fit, space, values, job), if (fit$settings$intercept) values[ncol(design)])
   }
   if (ncol(design) == 0) {
     return(NA)
@@ -161,8 +158,8 @@ plot_descent_path <- function(fit, ...) {
     line(c(0, 0), limit, "Direction of the maximum margin")
   } else {
     list(
-      if (ncol(space$basis) == 1) {
-        line(limit, c(-space$basis[2], space$basis[1]), "Least-squares solutions")
+      if (space$rank == 1) {
+        line(limit, c(-1, 1) * rev(out_of_space(fit, space, 1, job)), "Least-squares solutions")
       },
       ggplot2::geom_point(
         ggplot2::aes(shape = "Solution nearest the start"),

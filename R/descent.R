@@ -96,7 +96,7 @@ fit_descent <- function(
   fit$start <- descent_start(fit, start)
   job <- new_job(threads, "Descending")
   space <- descent_space(fit, job)
-  fit$settings <- c(settings, descent_step(fit, space, step))
+  fit$settings <- c(settings, descent_step(fit, space, step, job))
   fit$run <- run_descent(fit, space, kept_iterations(settings$limit, iteration, 15), job)
   if (!fit$run$converged && is.null(c(iterations, iteration))) {
     cli::cli_warn(

@@ -3,15 +3,19 @@
 #' `set_engine("interpolearn")` works for the models below, whichever of parsnip and this package is
 #' loaded first. An argument that is left out has the estimator's own default, which interpolates.
 #'
-#' | Model | Estimator | Arguments | `multi_predict()` |
-#' |---|---|---|---|
-#' | `linear_reg()` | [fit_linear()] | `penalty` is `lambda` | `penalty` |
-#' | [kernel_reg()] | [fit_kernel()] | `penalty` is `lambda`; `bandwidth` | `penalty` |
-#' | `rand_forest()` | [fit_forest()] | `mtry`, `trees`; `min_n` is `min_leaf_size` | `trees` |
-#' | `boost_tree()` | [fit_boost()] | `mtry`, `min_n`; `trees` is `rounds`; `learn_rate` is `shrinkage`; `tree_depth` is `depth` | `trees` |
-#' | `nearest_neighbor()` | [fit_knn()] | `neighbors` is `k`; `weight_func` is `"rectangular"` or `"inv"` | `neighbors` |
-#' | `svm_linear()` | [fit_max_margin()] | `cost` | |
-#' | `mlp()` | [fit_network()] | `activation`; `hidden_units` is `width`; `epochs` is `iterations`; `learn_rate` is `step` | `epochs` |
+#' | Model | Estimator | Its arguments, and the estimator's names for them |
+#' |---|---|---|
+#' | `linear_reg()` | [fit_linear()] | **`penalty`** (`lambda`) |
+#' | [kernel_reg()] | [fit_kernel()] | **`penalty`** (`lambda`), `bandwidth` |
+#' | `rand_forest()` | [fit_forest()] | **`trees`**, `mtry`, `min_n` (`min_leaf_size`) |
+#' | `boost_tree()` | [fit_boost()] | **`trees`** (`rounds`), `learn_rate` (`shrinkage`), |
+#' | | | `tree_depth` (`depth`), `mtry`, `min_n` (`min_leaf_size`) |
+#' | `nearest_neighbor()` | [fit_knn()] | **`neighbors`** (`k`), `weight_func`: `"rectangular"` or `"inv"` |
+#' | `svm_linear()` | [fit_max_margin()] | `cost` |
+#' | `mlp()` | [fit_network()] | **`epochs`** (`iterations`), `hidden_units` (`width`), |
+#' | | | `learn_rate` (`step`), `activation` |
+#'
+#' All can be tuned. One fit serves every value of an argument in bold, through `multi_predict()`.
 #'
 #' Give any other argument of the estimator to `set_engine()`, such as `lambda = "loo"` or
 #' `bootstrap = TRUE`. A main argument that the estimator lacks, such as `mixture` or `dropout`, is

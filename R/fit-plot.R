@@ -30,7 +30,7 @@ fit_plots <- function(fit) UseMethod("fit_plots")
 #' @export
 fit_plots.default <- function(fit) {
   c(
-    if (!is.null(fit[["path"]])) list(path = plot_path),
+    if (sum(fit[["path"]]$lambda > 0) > 1) list(path = plot_path),
     surface_plot(fit),
     list(errors = plot_errors)
   )

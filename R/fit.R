@@ -185,3 +185,15 @@ bind_places <- function(scores, places) {
   }
   result
 }
+
+# What coef() returns: a named vector, or a matrix with a column for each output.
+named_coefficients <- function(fit, slopes, intercepts, terms, outputs) {
+  check_intact(length(terms) == nrow(slopes))
+  values <- rbind(if (fit$settings$intercept) intercepts, slopes)
+  terms <- c(if (fit$settings$intercept) "(Intercept)", terms)
+  if (ncol(values) == 1) {
+    return(stats::setNames(c(values), terms))
+  }
+  dimnames(values) <- list(terms, outputs)
+  values
+}

@@ -230,7 +230,6 @@ fit_scores.interpolearn_forest <- function(fit, x, trees = NULL, max_leaves = NU
   check_no_dots(...)
   places <- forest_places(fit, trees, max_leaves)
   x <- tree_coordinates(fit, x)
-  outputs <- ncol(fit$y)
   scores <- vector("list", nrow(places))
   for (rows in group_rows(places$max_leaves)) {
     counts <- if (is_infinite(fit)) Inf else sort(unique(places$trees[rows]))
@@ -241,9 +240,8 @@ fit_scores.interpolearn_forest <- function(fit, x, trees = NULL, max_leaves = NU
       counts[is.finite(counts)],
       job
     )
-    scores[rows] <- lapply(match(places$trees[rows], counts) - 1, function(k) {
-      if (length(counts) == 1) all else all[, k * outputs + seq_len(outputs), drop = FALSE]
-    })
+    blocks <- if (length(counts) == 1) list(all) else column_blocks(all, length(counts))
+    scores[rows] <- blocks[match(places$trees[rows], counts)]
   }
   bind_places(scores, places)
 }

@@ -29,7 +29,8 @@
 #' @param prior `TRUE` to draw from the prior, which has mean zero.
 #' @return A fit, with the methods of [fit_kernel()] and `logLik()`; `$noise` and `$amplitude` hold
 #'   the values used. An interval is a data frame of `mean`, `sd`, `lower` and `upper`. `simulate()`
-#'   gives a matrix with a column for each draw.
+#'   gives a matrix with a column for each draw. The fit holds an n x n factor, unless the kernel
+#'   matrix is singular; each spread then costs as much as the fit.
 #' @examples
 #' x <- runif(25)
 #' fit <- fit_gp(x, sin(6 * x) + rnorm(25, sd = 0.2), noise = "ml")
@@ -96,52 +97,6 @@ fit_gp <- function(
 
 class(fit_gp) <- c("interpolearn_learner_gp", "interpolearn_learner", "function")
 
-gp_spectrum <- function(fit, kernel, job) {
-  cpp_kernel_spectrum(kernel, fit$x, fit$y, fit$settings$intercept, job)
-}
-
-gp_log_likelihood <- function(spectrum, amplitude, noise) {
-  variances <- amplitude * spectrum$values + noise
-  -sum(log(2 * pi * variances) + spectrum$coordinates^2 / variances) / 2
-}
-
-# Each evaluation costs O(n), once the kernel matrix is diagonal.
-best_variances <- function(spectrum, amplitude, noise) {
-  energy <- c(spectrum$coordinates)^2
-  if (sum(energy) == 0) {
-    # A constant outcome is likeliest with no variance at all.
-    return(list(
-      amplitude = if (amplitude == "ml") 1e-300 else amplitude,
-      noise = if (noise == "ml") 0 else noise,
-      log_likelihood = 0
-    ))
-  }
-  scale <- max(mean(spectrum$values), .Machine$double.xmin)
-  at <- function(power) {
-    if (amplitude != "ml") {
-      list(amplitude = amplitude, noise = if (noise == "ml") mean(energy) * 10^-power else noise)
-    } else if (noise != "ml") {
-      list(
-        amplitude = if (noise == 0) {
-          mean(energy / spectrum$values)
-        } else {
-          mean(energy) / scale * 10^(8 - power)
-        },
-        noise = noise
-      )
-    } else {
-      ratio <- scale * 10^(4 - power)
-      best <- mean(energy / (spectrum$values + ratio))
-      list(amplitude = best, noise = best * ratio)
-    }
-  }
-  likelihood <- function(variances) {
-    gp_log_likelihood(spectrum, variances$amplitude, variances$noise)
-  }
-  best <- at(scan_and_refine(function(power) -likelihood(at(power)), seq(-2, 16, by = 0.5), 1e-7))
-  c(best, log_likelihood = likelihood(best))
-}
-
 #' @export
 fit_parts.interpolearn_gp <- function(fit) c(NextMethod(), amplitude = "double", noise = "double")
 
@@ -157,24 +112,6 @@ fit_title.interpolearn_gp <- function(fit) {
 #' @export
 fit_facts.interpolearn_gp <- function(fit) {
   c(fit[c("amplitude", "noise")], log_likelihood = c(stats::logLik(fit)), NextMethod())
-}
-
-#' @importFrom stats logLik
-#' @export
-logLik.interpolearn_gp <- function(object, ...) {
-  check_no_dots(...)
-  check_fit(object)
-  value <- gp_log_likelihood(
-    gp_spectrum(object, core_kernel(object), new_job()),
-    object$amplitude,
-    object$noise
-  )
-  structure(
-    value,
-    df = object$estimated + object$settings$intercept,
-    nobs = nrow(object$x),
-    class = "logLik"
-  )
 }
 
 #' @rdname fit_gp
@@ -273,47 +210,4 @@ gp_draws <- function(fit, x, count, prior, job) {
   normals <- sqrt(pmax(spectrum$values, 0)) * matrix(stats::rnorm(nrow(x) * count), nrow(x), count)
   draws <- multiply(spectrum$coordinates, normals, job)
   if (prior) draws else draws + c(fit_scores(fit, x, job = job))
-}
-
-#' @export
-fit_plots.interpolearn_gp <- function(fit) {
-  c(if (has_surface(fit) && ncol(fit$x) == 1) list(ribbon = plot_ribbon), NextMethod())
-}
-
-plot_ribbon <- function(fit, level = 0.95, draws = 0, ...) {
-  check_no_dots(...)
-  job <- new_job()
-  grid <- cbind(sort(c(axis_grid(fit$x, 250, 0.15), if (nrow(fit$x) <= 100) fit$x)))
-  paths <- if (check_count(draws, 0) > 0) gp_draws(fit, grid, draws, FALSE, job)
-  plot_band(fit, grid, fit_scores(fit, grid, job = job), gp_variances(fit, grid, job), level, paths)
-}
-
-# A Gaussian prediction along one predictor, with the data and any sample `paths`.
-plot_band <- function(fit, grid, mean, variances, level, paths = NULL) {
-  margin <- stats::qnorm((1 + check_number(level, 0, 1)) / 2) * sqrt(c(variances))
-  band <- data.frame(x = c(grid), y = c(mean), margin = margin)
-  ggplot2::ggplot(band, ggplot2::aes(.data$x, .data$y)) +
-    ggplot2::geom_ribbon(
-      ggplot2::aes(ymin = .data$y - .data$margin, ymax = .data$y + .data$margin),
-      fill = main_colour(),
-      alpha = 0.2
-    ) +
-    (if (!is.null(paths)) {
-      lines <- data.frame(x = c(grid), y = c(paths), path = c(col(paths)))
-      ggplot2::geom_line(
-        ggplot2::aes(group = .data$path),
-        lines,
-        colour = group_colours(2)[2],
-        linewidth = 0.3,
-        alpha = 0.7
-      )
-    }) +
-    ggplot2::geom_line(colour = main_colour(), linewidth = 0.9) +
-    ggplot2::geom_point(data = data.frame(x = c(fit$x), y = c(fit$y))) +
-    plot_theme() +
-    ggplot2::labs(
-      x = design_names(fit$layout),
-      y = fit$outcome$name,
-      caption = sprintf("The band holds %g%%.", 100 * level)
-    )
 }

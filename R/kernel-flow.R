@@ -80,6 +80,9 @@ fit_scores.interpolearn_kernel_fit <- function(fit, x, ..., time = NULL, job) {
   scores
 }
 
+# How far gradient flow has come along each direction (rows) at each time (columns).
+flow_filters <- function(rates, times) -expm1(-outer(rates, times)) / rates
+
 # The function (b, t) -> K^-1 (I - exp(-t K)) b. Directions that K does not see are left out.
 flow_solver <- function(gram, job) {
   spectrum <- cpp_spectrum(gram, diag(nrow(gram)), job)
@@ -87,7 +90,7 @@ flow_solver <- function(gram, job) {
   rates <- spectrum$values[seen]
   vectors <- spectrum$coordinates[, seen, drop = FALSE]
   rows <- t(vectors)
-  function(b, time) multiply(vectors, multiply(rows, b, job) * (-expm1(-time * rates) / rates), job)
+  function(b, time) multiply(vectors, multiply(rows, b, job) * c(flow_filters(rates, time)), job)
 }
 
 # The function (y, time) -> the dual coefficients and levels of the fit to y.

@@ -59,7 +59,7 @@ kernel_fit <- function(data, kernel, lambda, intercept, bandwidth, job) {
   solve_with <- function(kernel) {
     fit$kernel <- kernel
     if (length(lambda) == 0) {
-      rows <- sample_rows(data$x)
+      rows <- sample_rows(data$x, job)
       sample <- if (kernel$type == "precomputed") {
         data$x[rows, rows, drop = FALSE]
       } else {
@@ -106,49 +106,6 @@ centre_linear <- function(kernel, x, intercept) {
   kernel
 }
 
-asks_for <- function(kernel, rule) {
-  any(vapply(kernel_parts(kernel), function(part) identical(part$bandwidth, rule), NA))
-}
-
-set_bandwidth <- function(kernel, bandwidth, rule) {
-  map_kernel(kernel, function(part) check_bandwidth(part[["bandwidth"]], rule))
-  if (is.null(bandwidth)) {
-    return(kernel)
-  }
-  if (!"radial" %in% vapply(kernel_parts(kernel), `[[`, "", "type")) {
-    abort("argument", "This kernel has no {.arg bandwidth}.")
-  }
-  map_kernel(kernel, function(part) {
-    if (part$type == "radial") replace(part, "bandwidth", list(bandwidth)) else part
-  })
-}
-
-# The settled kernel of least `loss`, with one value for the bandwidths that ask for this `rule`.
-best_bandwidth <- function(kernel, data, job, rule, loss) {
-  median <- cpp_median_distance(data$x, job)
-  at <- function(power) {
-    chosen <- map_kernel(kernel, function(part) {
-      if (identical(part$bandwidth, rule)) replace(part, "bandwidth", median * 2^power) else part
-    })
-    settle_kernel(chosen, data, job, median)
-  }
-  at(scan_and_refine(function(power) loss(at(power)), -6:4, if (rule == "ml") 0.01 else 0.2))
-}
-
-# The minimum of a function that may have several: the best of a grid, improved between its
-# neighbours.
-scan_and_refine <- function(loss, grid, tolerance) {
-  finite <- function(value) min(loss(value), .Machine$double.xmax, na.rm = TRUE)
-  losses <- vapply(grid, finite, 1)
-  best <- which.min(losses)
-  refined <- stats::optimize(
-    finite,
-    grid[c(max(best - 1, 1), min(best + 1, length(grid)))],
-    tol = tolerance
-  )
-  if (refined$objective < losses[best]) refined$minimum else grid[best]
-}
-
 #' @export
 fit_parts.interpolearn_kernel_fit <- function(fit) c(NextMethod(), kernel = "list")
 
@@ -164,7 +121,18 @@ core_kernel <- function(fit) {
 #' @export
 ridge_core.interpolearn_kernel_fit <- function(fit, lambda, assessed, job, ...) {
   check_no_dots(...)
-  cpp_kernel_fit(core_kernel(fit), fit$x, fit$y, lambda, fit$settings$intercept, assessed, job)
+  # A process keeps its factor, since every standard deviation needs it.
+  factored <- inherits(fit, "interpolearn_gp") && is.null(fit[["model"]])
+  cpp_kernel_fit(
+    core_kernel(fit),
+    fit$x,
+    fit$y,
+    lambda,
+    fit$settings$intercept,
+    assessed,
+    factored,
+    job
+  )
 }
 
 #' @export
@@ -185,7 +153,7 @@ fit_title.interpolearn_kernel_fit <- function(fit) {
 coef.interpolearn_kernel_fit <- function(object, ...) {
   check_fit(object)
   model <- ridge_model_at(object, ..., job = new_job())
-  named_coefficients(object, model, model$levels, paste0("row", seq_len(nrow(object$x))))
+  ridge_coefficients(object, model, model$levels, paste0("row", seq_len(nrow(object$x))))
 }
 
 kernel_queries <- function(fit, x, what, job, lambda = NULL) {
@@ -196,6 +164,7 @@ kernel_queries <- function(fit, x, what, job, lambda = NULL) {
     one_lambda(fit, lambda),
     fit$settings$intercept,
     what,
+    as.list(if (is.null(lambda)) fit$model[["factored"]]),
     job
   )
 }

@@ -83,19 +83,12 @@ centred_coefficients <- function(
   terms = design_names(fit$layout),
   centre = fit$centre
 ) {
-  check_intact(length(centre) == nrow(slopes) && length(terms) == nrow(slopes))
-  intercept <- fit$settings$intercept
-  values <- rbind(if (intercept) levels - colSums(slopes * centre), slopes)
-  terms <- c(if (intercept) "(Intercept)", terms)
-  if (ncol(values) == 1) {
-    return(stats::setNames(c(values), terms))
-  }
+  check_intact(length(centre) == nrow(slopes))
   outputs <- output_names(fit)
-  dimnames(values) <- list(
-    terms,
-    if (inherits(fit, "interpolearn_signed")) outputs[positive_classes(fit)] else outputs
-  )
-  values
+  if (inherits(fit, "interpolearn_signed")) {
+    outputs <- outputs[positive_classes(fit)]
+  }
+  named_coefficients(fit, slopes, levels - colSums(slopes * centre), terms, outputs)
 }
 
 training_centre <- function(x, intercept) if (intercept) unname(colMeans(x)) else numeric(ncol(x))

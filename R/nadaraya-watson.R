@@ -107,7 +107,7 @@ fit_nadaraya_watson <- function(
   }
   sizes <- if (hilbert || !is.null(bandwidth)) sort(unique(local_sizes(fit, bandwidth = bandwidth)))
   if (length(sizes) != 1 && nrow(data$x) > 1) {
-    rows <- sample_rows(data$x, 2000)
+    rows <- sample_rows(data$x, job, 2000)
     fit$path <- if (is.null(sizes)) {
       climb_bandwidths(fit, rows, job)
     } else {

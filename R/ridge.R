@@ -25,9 +25,7 @@ penalty_grid <- function(gram) {
   c(0, 10^(round(log10(if (scale > 0) scale else 1)) + seq(-12, 2, by = 0.2)))
 }
 
-sample_rows <- function(x, most = 200) {
-  cpp_sample_rows(x, most) + 1L
-}
+sample_rows <- function(x, job, most = 200) cpp_sample_rows(x, most, job) + 1L
 
 solve_ridge <- function(fit, lambda, job) {
   if (length(lambda) != 1) {
@@ -103,17 +101,9 @@ fit_norm.interpolearn_ridge <- function(fit, ...) {
   path_norms(ridge_model_at(fit, ..., job = new_job()), ncol(fit$y))
 }
 
-named_coefficients <- function(fit, model, intercepts, terms) {
+ridge_coefficients <- function(fit, model, intercepts, terms) {
   check_one_place(length(intercepts), fit)
-  check_intact(length(terms) == nrow(model$coefficients))
-  coefficients <- rbind(if (fit$settings$intercept) intercepts, model$coefficients)
-  terms <- c(if (fit$settings$intercept) "(Intercept)", terms)
-  dimnames(coefficients) <- list(terms, model$names)
-  if (ncol(coefficients) > 1) {
-    shape_outputs(coefficients, fit)
-  } else {
-    stats::setNames(c(coefficients), terms)
-  }
+  named_coefficients(fit, model$coefficients, intercepts, terms, model$names %||% output_names(fit))
 }
 
 one_lambda <- function(fit, lambda) check_number(lambda %||% fit$lambda, 0, arg = "lambda")

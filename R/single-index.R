@@ -51,8 +51,8 @@ fit_single_index <- function(
   )
   start <- check_start(start %||% 0, fit$centre, settings$intercept, 1)
   job <- new_job(threads, "Fitting")
-  space <- cpp_row_space(fit$x, fit$centre, settings$intercept, job)
-  design <- cbind(space$coordinates, if (settings$intercept) 1)
+  space <- row_space(fit, job)
+  design <- space$design
   check_link_range(fit, ncol(design) >= nrow(design))
   run <- gauss_newton(
     fit,
@@ -68,8 +68,8 @@ fit_single_index <- function(
     )
   }
   fit$model <- list(
-    slopes = start$slopes + space$basis %*% run$move[seq_len(ncol(space$basis))],
-    levels = start$levels + if (settings$intercept) run$move[ncol(design)] else 0,
+    slopes = start$slopes + out_of_space(fit, space, run$move, job),
+    levels = start$levels + if (settings$intercept) run$move[ncol(design)] * space$constant else 0,
     iterations = run$iterations,
     converged = run$converged
   )
@@ -176,7 +176,7 @@ gauss_newton <- function(fit, design, index, iterations, job) {
         job
       )$coefficients
     )
-    change <- c(design %*% step)
+    change <- c(multiply(design, cbind(step), job))
     size <- 1
     while (size > 1e-18 && !isTRUE(loss_at(index + size * change)$log < now$log)) {
       size <- size / 2

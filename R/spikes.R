@@ -61,6 +61,7 @@ smooth_part <- function(fit) {
 nearest_cone <- function(fit, x, job) {
   check_intact(
     length(fit$site) == nrow(fit$x) &&
+      all(fit$site %in% seq_along(fit$radii)) &&
       identical(dim(fit$heights), c(length(fit$radii), ncol(fit$y)))
   )
   found <- cpp_nearest_rows(fit$x, x, 1, job)

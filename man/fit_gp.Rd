@@ -78,7 +78,8 @@ fit_gp(
 \value{
 A fit, with the methods of \code{\link[=fit_kernel]{fit_kernel()}} and \code{logLik()}; \verb{$noise} and \verb{$amplitude} hold
 the values used. An interval is a data frame of \code{mean}, \code{sd}, \code{lower} and \code{upper}. \code{simulate()}
-gives a matrix with a column for each draw.
+gives a matrix with a column for each draw. The fit holds an n x n factor, unless the kernel
+matrix is singular; each spread then costs as much as the fit.
 }
 \description{
 The prior has covariance \code{amplitude} times the kernel, and each outcome has independent noise of

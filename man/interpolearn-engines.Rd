@@ -22,17 +22,21 @@ engine_fit(formula, data, ..., model)
 loaded first. An argument that is left out has the estimator's own default, which interpolates.
 }
 \details{
-\tabular{llll}{
-   Model \tab Estimator \tab Arguments \tab \code{multi_predict()} \cr
-   \code{linear_reg()} \tab \code{\link[=fit_linear]{fit_linear()}} \tab \code{penalty} is \code{lambda} \tab \code{penalty} \cr
-   \code{\link[=kernel_reg]{kernel_reg()}} \tab \code{\link[=fit_kernel]{fit_kernel()}} \tab \code{penalty} is \code{lambda}; \code{bandwidth} \tab \code{penalty} \cr
-   \code{rand_forest()} \tab \code{\link[=fit_forest]{fit_forest()}} \tab \code{mtry}, \code{trees}; \code{min_n} is \code{min_leaf_size} \tab \code{trees} \cr
-   \code{boost_tree()} \tab \code{\link[=fit_boost]{fit_boost()}} \tab \code{mtry}, \code{min_n}; \code{trees} is \code{rounds}; \code{learn_rate} is \code{shrinkage}; \code{tree_depth} is \code{depth} \tab \code{trees} \cr
-   \code{nearest_neighbor()} \tab \code{\link[=fit_knn]{fit_knn()}} \tab \code{neighbors} is \code{k}; \code{weight_func} is \code{"rectangular"} or \code{"inv"} \tab \code{neighbors} \cr
-   \code{svm_linear()} \tab \code{\link[=fit_max_margin]{fit_max_margin()}} \tab \code{cost} \tab  \cr
-   \code{mlp()} \tab \code{\link[=fit_network]{fit_network()}} \tab \code{activation}; \code{hidden_units} is \code{width}; \code{epochs} is \code{iterations}; \code{learn_rate} is \code{step} \tab \code{epochs} \cr
+\tabular{lll}{
+   Model \tab Estimator \tab Its arguments, and the estimator's names for them \cr
+   \code{linear_reg()} \tab \code{\link[=fit_linear]{fit_linear()}} \tab \strong{\code{penalty}} (\code{lambda}) \cr
+   \code{\link[=kernel_reg]{kernel_reg()}} \tab \code{\link[=fit_kernel]{fit_kernel()}} \tab \strong{\code{penalty}} (\code{lambda}), \code{bandwidth} \cr
+   \code{rand_forest()} \tab \code{\link[=fit_forest]{fit_forest()}} \tab \strong{\code{trees}}, \code{mtry}, \code{min_n} (\code{min_leaf_size}) \cr
+   \code{boost_tree()} \tab \code{\link[=fit_boost]{fit_boost()}} \tab \strong{\code{trees}} (\code{rounds}), \code{learn_rate} (\code{shrinkage}), \cr
+    \tab  \tab \code{tree_depth} (\code{depth}), \code{mtry}, \code{min_n} (\code{min_leaf_size}) \cr
+   \code{nearest_neighbor()} \tab \code{\link[=fit_knn]{fit_knn()}} \tab \strong{\code{neighbors}} (\code{k}), \code{weight_func}: \code{"rectangular"} or \code{"inv"} \cr
+   \code{svm_linear()} \tab \code{\link[=fit_max_margin]{fit_max_margin()}} \tab \code{cost} \cr
+   \code{mlp()} \tab \code{\link[=fit_network]{fit_network()}} \tab \strong{\code{epochs}} (\code{iterations}), \code{hidden_units} (\code{width}), \cr
+    \tab  \tab \code{learn_rate} (\code{step}), \code{activation} \cr
 }
 
+
+All can be tuned. One fit serves every value of an argument in bold, through \code{multi_predict()}.
 
 Give any other argument of the estimator to \code{set_engine()}, such as \code{lambda = "loo"} or
 \code{bootstrap = TRUE}. A main argument that the estimator lacks, such as \code{mixture} or \code{dropout}, is

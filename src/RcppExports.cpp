@@ -24,6 +24,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_longest_row
+double cpp_longest_row(const Rcpp::NumericMatrix& x);
+RcppExport SEXP _interpolearn_cpp_longest_row(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_longest_row(x));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_descend
 Rcpp::List cpp_descend(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& targets, const Rcpp::NumericMatrix& starts, const Rcpp::List& settings, const Rcpp::NumericVector& kept, const Rcpp::List& job);
 RcppExport SEXP _interpolearn_cpp_descend(SEXP xSEXP, SEXP targetsSEXP, SEXP startsSEXP, SEXP settingsSEXP, SEXP keptSEXP, SEXP jobSEXP) {
@@ -240,8 +250,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_kernel_fit
-Rcpp::List cpp_kernel_fit(const Rcpp::List& kernel, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, const Rcpp::NumericVector& lambda, bool intercept, bool assessed, const Rcpp::List& job);
-RcppExport SEXP _interpolearn_cpp_kernel_fit(SEXP kernelSEXP, SEXP xSEXP, SEXP ySEXP, SEXP lambdaSEXP, SEXP interceptSEXP, SEXP assessedSEXP, SEXP jobSEXP) {
+Rcpp::List cpp_kernel_fit(const Rcpp::List& kernel, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, const Rcpp::NumericVector& lambda, bool intercept, bool assessed, bool factored, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_kernel_fit(SEXP kernelSEXP, SEXP xSEXP, SEXP ySEXP, SEXP lambdaSEXP, SEXP interceptSEXP, SEXP assessedSEXP, SEXP factoredSEXP, SEXP jobSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type kernel(kernelSEXP);
@@ -250,14 +260,15 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type lambda(lambdaSEXP);
     Rcpp::traits::input_parameter< bool >::type intercept(interceptSEXP);
     Rcpp::traits::input_parameter< bool >::type assessed(assessedSEXP);
+    Rcpp::traits::input_parameter< bool >::type factored(factoredSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_kernel_fit(kernel, x, y, lambda, intercept, assessed, job));
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_fit(kernel, x, y, lambda, intercept, assessed, factored, job));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_kernel_queries
-Rcpp::NumericMatrix cpp_kernel_queries(const Rcpp::List& kernel, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& z, double lambda, bool intercept, const std::string& what, const Rcpp::List& job);
-RcppExport SEXP _interpolearn_cpp_kernel_queries(SEXP kernelSEXP, SEXP xSEXP, SEXP zSEXP, SEXP lambdaSEXP, SEXP interceptSEXP, SEXP whatSEXP, SEXP jobSEXP) {
+Rcpp::NumericMatrix cpp_kernel_queries(const Rcpp::List& kernel, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& z, double lambda, bool intercept, const std::string& what, const Rcpp::List& factored, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_kernel_queries(SEXP kernelSEXP, SEXP xSEXP, SEXP zSEXP, SEXP lambdaSEXP, SEXP interceptSEXP, SEXP whatSEXP, SEXP factoredSEXP, SEXP jobSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type kernel(kernelSEXP);
@@ -266,8 +277,9 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
     Rcpp::traits::input_parameter< bool >::type intercept(interceptSEXP);
     Rcpp::traits::input_parameter< const std::string& >::type what(whatSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type factored(factoredSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_kernel_queries(kernel, x, z, lambda, intercept, what, job));
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_queries(kernel, x, z, lambda, intercept, what, factored, job));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -379,6 +391,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_centred_crossproduct
+Rcpp::NumericMatrix cpp_centred_crossproduct(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& centre, const Rcpp::NumericMatrix& weights, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_centred_crossproduct(SEXP xSEXP, SEXP centreSEXP, SEXP weightsSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type centre(centreSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_centred_crossproduct(x, centre, weights, job));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_linear_smoother
 Rcpp::NumericMatrix cpp_linear_smoother(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& queries, double lambda, const Rcpp::List& settings, const Rcpp::List& job);
 RcppExport SEXP _interpolearn_cpp_linear_smoother(SEXP xSEXP, SEXP queriesSEXP, SEXP lambdaSEXP, SEXP settingsSEXP, SEXP jobSEXP) {
@@ -477,13 +502,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_sample_rows
-Rcpp::IntegerVector cpp_sample_rows(const Rcpp::NumericMatrix& x, int count);
-RcppExport SEXP _interpolearn_cpp_sample_rows(SEXP xSEXP, SEXP countSEXP) {
+Rcpp::IntegerVector cpp_sample_rows(const Rcpp::NumericMatrix& x, int count, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_sample_rows(SEXP xSEXP, SEXP countSEXP, SEXP jobSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
     Rcpp::traits::input_parameter< int >::type count(countSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_sample_rows(x, count));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sample_rows(x, count, job));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -676,6 +702,7 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_interpolearn_cpp_row_space", (DL_FUNC) &_interpolearn_cpp_row_space, 4},
+    {"_interpolearn_cpp_longest_row", (DL_FUNC) &_interpolearn_cpp_longest_row, 1},
     {"_interpolearn_cpp_descend", (DL_FUNC) &_interpolearn_cpp_descend, 6},
     {"_interpolearn_cpp_loss", (DL_FUNC) &_interpolearn_cpp_loss, 3},
     {"_interpolearn_cpp_forest_grow", (DL_FUNC) &_interpolearn_cpp_forest_grow, 2},
@@ -693,8 +720,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolearn_cpp_activate", (DL_FUNC) &_interpolearn_cpp_activate, 3},
     {"_interpolearn_cpp_kernel_matrix", (DL_FUNC) &_interpolearn_cpp_kernel_matrix, 4},
     {"_interpolearn_cpp_kernel_times", (DL_FUNC) &_interpolearn_cpp_kernel_times, 5},
-    {"_interpolearn_cpp_kernel_fit", (DL_FUNC) &_interpolearn_cpp_kernel_fit, 7},
-    {"_interpolearn_cpp_kernel_queries", (DL_FUNC) &_interpolearn_cpp_kernel_queries, 7},
+    {"_interpolearn_cpp_kernel_fit", (DL_FUNC) &_interpolearn_cpp_kernel_fit, 8},
+    {"_interpolearn_cpp_kernel_queries", (DL_FUNC) &_interpolearn_cpp_kernel_queries, 8},
     {"_interpolearn_cpp_kernel_spectrum", (DL_FUNC) &_interpolearn_cpp_kernel_spectrum, 5},
     {"_interpolearn_cpp_feature_matrix", (DL_FUNC) &_interpolearn_cpp_feature_matrix, 4},
     {"_interpolearn_cpp_features_times", (DL_FUNC) &_interpolearn_cpp_features_times, 4},
@@ -703,6 +730,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolearn_cpp_cholesky", (DL_FUNC) &_interpolearn_cpp_cholesky, 2},
     {"_interpolearn_cpp_linear_fit", (DL_FUNC) &_interpolearn_cpp_linear_fit, 6},
     {"_interpolearn_cpp_centred_product", (DL_FUNC) &_interpolearn_cpp_centred_product, 4},
+    {"_interpolearn_cpp_centred_crossproduct", (DL_FUNC) &_interpolearn_cpp_centred_crossproduct, 4},
     {"_interpolearn_cpp_linear_smoother", (DL_FUNC) &_interpolearn_cpp_linear_smoother, 5},
     {"_interpolearn_cpp_linear_conditioning", (DL_FUNC) &_interpolearn_cpp_linear_conditioning, 3},
     {"_interpolearn_cpp_max_margin", (DL_FUNC) &_interpolearn_cpp_max_margin, 7},
@@ -710,7 +738,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolearn_cpp_left_out_means", (DL_FUNC) &_interpolearn_cpp_left_out_means, 5},
     {"_interpolearn_cpp_local_weights", (DL_FUNC) &_interpolearn_cpp_local_weights, 4},
     {"_interpolearn_cpp_nearest_rows", (DL_FUNC) &_interpolearn_cpp_nearest_rows, 4},
-    {"_interpolearn_cpp_sample_rows", (DL_FUNC) &_interpolearn_cpp_sample_rows, 2},
+    {"_interpolearn_cpp_sample_rows", (DL_FUNC) &_interpolearn_cpp_sample_rows, 3},
     {"_interpolearn_cpp_network_outputs", (DL_FUNC) &_interpolearn_cpp_network_outputs, 4},
     {"_interpolearn_cpp_tangent_kernel", (DL_FUNC) &_interpolearn_cpp_tangent_kernel, 6},
     {"_interpolearn_cpp_network_train", (DL_FUNC) &_interpolearn_cpp_network_train, 8},

@@ -3,35 +3,11 @@
 #include <algorithm>
 
 #include "descent/linear_objective.h"
-#include "linalg/products.h"
-#include "linalg/spectrum.h"
-#include "linear/linear_model.h"
-#include "linear/orthogonal_form.h"
+#include "linear/row_space.h"
 #include "support/error.h"
-#include "support/memory.h"
 #include "support/parallel.h"
 
 using namespace interpolearn;
-
-namespace {
-
-// Orthonormal columns that span the rows of x, centred if there is an intercept.
-Matrix row_space(ConstView x, bool intercept) {
-  const Design design(x, {intercept, false});
-  const Index kept = length(design.kept);
-  if (kept == 0 || design.z.rows == 0) return {x.cols, 0};
-  const OrthogonalForm form(design);
-  Matrix basis = Matrix::identity(form.rank());
-  // Where no rotation is needed, none mixes columns of different sizes.
-  if (form.rank() < kept) basis = form.v_times(basis);
-  Matrix result = Matrix::zeros(x.cols, form.rank());
-  for (Index k = 0; k < result.cols; ++k) {
-    for (Index j = 0; j < kept; ++j) result(design.kept[j], k) = basis(j, k);
-  }
-  return result;
-}
-
-}  // namespace
 
 Loss interpolearn::to_loss(const Rcpp::List& loss) {
   return {static_cast<Loss::Kind>(Rcpp::as<int>(loss["code"])), Rcpp::as<double>(loss["delta"])};
@@ -58,27 +34,30 @@ Rcpp::List interpolearn::to_r(const Path& path) {
                             Rcpp::Named("log_losses") = path.log_losses);
 }
 
-// The basis, the rows' coordinates in it, and the extreme eigenvalues of their second moments.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_row_space(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& centre,
                          bool intercept, const Rcpp::List& job) {
   const ConstView xs = view(x);
   const Vector middle = to_vector(centre);
-  Matrix basis, coordinates;
-  Vector range{0, 0};
-  run_job(job, 10 * real(xs.rows) * real(xs.cols) * real(std::min(xs.rows, xs.cols)), [&] {
-    require_intact(length(middle) == xs.cols && xs.rows > 0);
-    require_doubles(5 * real(xs.rows) * real(xs.cols), "Use fewer rows or predictors.");
-    basis = row_space(xs, intercept);
-    coordinates = centred_product(xs, middle.data(), basis);
-    if (basis.cols == 0) return;
-    const Diagonals moments = tridiagonalize(gram(Form::kAtB, coordinates)).diagonals;
-    range = {std::max(0.0, eigenvalue(moments, 0)) / real(xs.rows),
-             eigenvalue(moments, basis.cols - 1) / real(xs.rows)};
-  });
-  return Rcpp::List::create(Rcpp::Named("basis") = to_r(basis),
-                            Rcpp::Named("coordinates") = to_r(coordinates),
-                            Rcpp::Named("curvatures") = range);
+  const RowSpace space =
+      job_result(job, 10 * real(xs.rows) * real(xs.cols) * real(std::min(xs.rows, xs.cols)), [&] {
+        require_intact(length(middle) == xs.cols && xs.rows > 0 && all_finite(xs));
+        return row_space(xs, middle, intercept);
+      });
+  return Rcpp::List::create(Rcpp::Named("basis") = to_r(space.basis),
+                            Rcpp::Named("weights") = to_r(space.weights),
+                            Rcpp::Named("design") = to_r(space.design),
+                            Rcpp::Named("curvatures") = Vector{space.least, space.largest});
+}
+
+// The largest squared norm of a row.
+// [[Rcpp::export(rng = false)]]
+double cpp_longest_row(const Rcpp::NumericMatrix& x) {
+  const ConstView xs = view(x);
+  Vector squares(xs.rows + 1);
+  for (Index j = 0; j < xs.cols; ++j)
+    kernels().add_squared_gaps(xs.col(j), 0, squares.data(), xs.rows);
+  return *std::max_element(squares.begin(), squares.end());
 }
 
 // A path for each column of targets and of starts.

@@ -54,7 +54,8 @@ class Stored {
                    settings.limits.leaf_size > 0 && sampling.fraction > 0 &&
                    sampling.fraction <= 1 &&
                    (sampling.case_weights.empty() || length(sampling.case_weights) == x.rows) &&
-                   (settings.rule != SplitRule::kCentered || settings.limits.depth <= 128));
+                   (settings.rule != SplitRule::kCentered || settings.limits.depth <= 128) &&
+                   (!trees.empty() || all_finite(x)));
   }
 
   Outcome outcome() {

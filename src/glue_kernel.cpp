@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "kernel/feature_model.h"
@@ -150,19 +151,22 @@ Rcpp::NumericMatrix cpp_kernel_times(const Rcpp::List& kernel, const Rcpp::Numer
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_kernel_fit(const Rcpp::List& kernel, const Rcpp::NumericMatrix& x,
                           const Rcpp::NumericMatrix& y, const Rcpp::NumericVector& lambda,
-                          bool intercept, bool assessed, const Rcpp::List& job) {
+                          bool intercept, bool assessed, bool factored, const Rcpp::List& job) {
   const Kernel function = to_kernel(kernel);
   const ConstView xs = view(x), ys = view(y);
   const Vector lambdas = to_vector(lambda);
-  int rank = 0;
+  std::optional<KernelRidge> ridge;
   Rcpp::List result =
       to_r(job_result(job, operations_with(kernel, pair_operations(xs, xs) * 4), [&] {
         require_intact(xs.rows == ys.rows && xs.rows > 0 && !lambdas.empty());
-        const KernelRidge ridge(function, xs, lambdas, intercept);
-        rank = static_cast<int>(ridge.rank());
-        return ridge.model(ys, assessed);
+        return ridge.emplace(function, xs, lambdas, intercept).model(ys, assessed);
       }));
-  result["rank"] = rank;
+  result["rank"] = static_cast<int>(ridge->rank());
+  if (const auto kept = ridge->factored(); factored && kept.triangle.rows > 0) {
+    Rcpp::NumericMatrix triangle = to_r(kept.triangle);
+    for (int j = 0; j < triangle.ncol(); ++j) std::fill_n(&triangle(0, j), j, 0.0);
+    result["factored"] = Rcpp::List::create(triangle, kept.means);
+  }
   return result;
 }
 
@@ -170,15 +174,22 @@ Rcpp::List cpp_kernel_fit(const Rcpp::List& kernel, const Rcpp::NumericMatrix& x
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_kernel_queries(const Rcpp::List& kernel, const Rcpp::NumericMatrix& x,
                                        const Rcpp::NumericMatrix& z, double lambda, bool intercept,
-                                       const std::string& what, const Rcpp::List& job) {
+                                       const std::string& what, const Rcpp::List& factored,
+                                       const Rcpp::List& job) {
   const Kernel function = to_kernel(kernel);
   const ConstView xs = view(x), zs = view(z);
-  return to_r(job_result(job, kLong, [&] {
-    require_intact(xs.cols == zs.cols && xs.rows > 0);
-    const KernelRidge ridge(function, xs, {lambda}, intercept);
-    if (what == "variances") return Matrix::copy_of({ridge.variances(zs).data(), zs.rows});
-    return what == "weights" ? ridge.smoother(zs) : ridge.covariance(zs);
-  }));
+  const bool kept = factored.size() == 2;
+  const Rcpp::NumericMatrix triangle =
+      kept ? Rcpp::NumericMatrix(factored[0]) : Rcpp::NumericMatrix(0, 0);
+  const KernelRidge::Factored parts{view(triangle), kept ? to_vector(factored[1]) : Vector()};
+  return to_r(
+      job_result(job, operations_with(kernel, pair_operations(xs, xs) * real(zs.rows)), [&] {
+        require_intact(xs.cols == zs.cols && xs.rows > 0);
+        const KernelRidge ridge = kept ? KernelRidge(function, xs, lambda, intercept, parts)
+                                       : KernelRidge(function, xs, {lambda}, intercept);
+        if (what == "variances") return Matrix::copy_of({ridge.variances(zs).data(), zs.rows});
+        return what == "weights" ? ridge.smoother(zs) : ridge.covariance(zs);
+      }));
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -73,6 +73,19 @@ Rcpp::NumericMatrix cpp_centred_product(const Rcpp::NumericMatrix& x,
 }
 
 // [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_centred_crossproduct(const Rcpp::NumericMatrix& x,
+                                             const Rcpp::NumericVector& centre,
+                                             const Rcpp::NumericMatrix& weights,
+                                             const Rcpp::List& job) {
+  const ConstView xs = view(x), ws = view(weights);
+  const Vector middle = to_vector(centre);
+  return to_r(job_result(job, real(xs.rows) * real(xs.cols) * real(ws.cols + 2), [&] {
+    require_intact(length(middle) == xs.cols && ws.rows == xs.rows);
+    return centred_crossproduct(xs, middle.data(), ws);
+  }));
+}
+
+// [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_linear_smoother(const Rcpp::NumericMatrix& x,
                                         const Rcpp::NumericMatrix& queries, double lambda,
                                         const Rcpp::List& settings, const Rcpp::List& job) {

@@ -29,9 +29,7 @@ Rcpp::List cpp_max_margin(const Rcpp::List& kernel, const Rcpp::NumericMatrix& x
             require_doubles(side * (real(xs.rows) + side * real(concurrency(ys.cols))),
                             "Use fewer rows.");
             Matrix centred(linear ? xs.rows : 0, xs.cols), columns;
-            parallel_each(length(middle), xs.rows, [&](Index j) {
-              for (Index i = 0; i < xs.rows; ++i) centred(i, j) = xs(i, j) - middle[j];
-            });
+            if (linear) subtract_centre(xs, middle.data(), centred);
             if (features) {
               columns = Matrix::transpose_of(centred);
             } else if (linear) {

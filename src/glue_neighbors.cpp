@@ -25,13 +25,13 @@ LocalRule to_rule(const Rcpp::List& rule) {
   return window_rule(windows.at(kind), exponent, to_vector(rule["sizes"]));
 }
 
-// Runs work(sites) as a job on the training rows x, for this many queries.
+// Runs work() as a job on the training rows x, for this many queries.
 template <class Work>
-auto with_sites(ConstView x, Index queries, const Rcpp::List& job, const Work& work) {
+auto with_rows(ConstView x, Index queries, const Rcpp::List& job, const Work& work) {
   return job_result(job, real(x.rows) * real(x.cols + 20) * real(queries + 20), [&] {
     require_intact(x.rows > 0 && x.cols > 0);
     require_doubles(real(x.rows + queries) * real(5 * x.cols + 10), "Use fewer rows or columns.");
-    return work(Sites(x));
+    return work();
   });
 }
 
@@ -45,9 +45,9 @@ Rcpp::NumericMatrix cpp_local_means(const Rcpp::List& rule, const Rcpp::NumericM
   const LocalRule local = to_rule(rule);
   const ConstView xs = view(x), ys = view(y), zs = view(queries);
   const Vector empty = to_vector(fallback);
-  return to_r(with_sites(xs, zs.rows, job, [&](const Sites& sites) {
-    require_intact(zs.cols == xs.cols && length(empty) == ys.cols);
-    return local_means(local, sites, ys, zs, empty);
+  return to_r(with_rows(xs, zs.rows, job, [&] {
+    require_intact(zs.cols == xs.cols && ys.rows == xs.rows && length(empty) == ys.cols);
+    return local_means(local, xs, ys, zs, empty);
   }));
 }
 
@@ -59,9 +59,8 @@ Rcpp::NumericMatrix cpp_left_out_means(const Rcpp::List& rule, const Rcpp::Numer
   const LocalRule local = to_rule(rule);
   const ConstView xs = view(x), ys = view(y);
   const Indices wanted = to_indices(rows);
-  return to_r(with_sites(xs, length(wanted), job, [&](const Sites& sites) {
-    return left_out_means(local, sites, ys, wanted);
-  }));
+  return to_r(with_rows(xs, length(wanted), job,
+                        [&] { return left_out_means(local, Sites(xs), ys, wanted); }));
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -69,9 +68,9 @@ Rcpp::List cpp_local_weights(const Rcpp::List& rule, const Rcpp::NumericMatrix& 
                              const Rcpp::NumericMatrix& queries, const Rcpp::List& job) {
   const LocalRule local = to_rule(rule);
   const ConstView xs = view(x), zs = view(queries);
-  return to_r(with_sites(xs, zs.rows, job, [&](const Sites& sites) {
+  return to_r(with_rows(xs, zs.rows, job, [&] {
     require_intact(zs.cols == xs.cols);
-    return local_weights(local, sites, zs);
+    return local_weights(local, Sites(xs), zs);
   }));
 }
 
@@ -84,9 +83,9 @@ Rcpp::List cpp_nearest_rows(const Rcpp::NumericMatrix& x, const Rcpp::NumericMat
   Rcpp::NumericMatrix distances(count, queries.nrow());
   int* row = rows.begin();
   double* distance = distances.begin();
-  with_sites(xs, zs.rows, job, [&](const Sites& sites) {
+  with_rows(xs, zs.rows, job, [&] {
     require_intact(zs.cols == xs.cols);
-    nearest_rows(sites, zs, count, row, distance);
+    nearest_rows(Sites(xs), zs, count, row, distance);
     return true;
   });
   return Rcpp::List::create(Rcpp::Named("index") = rows, Rcpp::Named("distance") = distances);
@@ -94,7 +93,9 @@ Rcpp::List cpp_nearest_rows(const Rcpp::NumericMatrix& x, const Rcpp::NumericMat
 
 // At most `count` rows, from 0, chosen by their values alone.
 // [[Rcpp::export(rng = false)]]
-Rcpp::IntegerVector cpp_sample_rows(const Rcpp::NumericMatrix& x, int count) {
-  const Indices rows = sample_rows(view(x), count);
+Rcpp::IntegerVector cpp_sample_rows(const Rcpp::NumericMatrix& x, int count,
+                                    const Rcpp::List& job) {
+  const ConstView xs = view(x);
+  const Indices rows = job_result(job, 0, [&] { return sample_rows(xs, count); });
   return {rows.begin(), rows.end()};
 }

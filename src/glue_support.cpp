@@ -48,6 +48,7 @@ Key to_key(const Rcpp::NumericVector& halves) {
 Rcpp::NumericMatrix to_r(ConstView matrix) {
   Rcpp::NumericMatrix result =
       Rcpp::no_init(static_cast<int>(matrix.rows), static_cast<int>(matrix.cols));
+  prefer_huge_pages(result.begin(), sizeof(double) * matrix.rows * matrix.cols);
   for (Index j = 0; j < matrix.cols; ++j) {
     std::copy_n(matrix.col(j), matrix.rows, result.begin() + j * matrix.rows);
   }

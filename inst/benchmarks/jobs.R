@@ -14,7 +14,8 @@ weighed <- function(...) c(timed(...), weigh = TRUE)
 # For a yardstick that is this package itself.
 ours_too <- function(...) c(timed(...), own = TRUE)
 
-# The median of at least three runs and three seconds, after one run to warm up.
+# The median of at least three runs and three seconds, after one run to warm up. For a first look,
+# set BENCHMARK_SECONDS to a smaller number of both.
 measure <- function(contender, data) {
   if (isTRUE(contender$weigh)) {
     fit <- contender$run(data)
@@ -26,7 +27,8 @@ measure <- function(contender, data) {
   input <- contender$prepare(data)
   result <- contender$run(input)
   seconds <- numeric()
-  while (length(seconds) < 3 || sum(seconds) < 3) {
+  least <- as.double(Sys.getenv("BENCHMARK_SECONDS", 3))
+  while (length(seconds) < least || sum(seconds) < least) {
     started <- Sys.time()
     result <- contender$run(input)
     seconds <- c(seconds, as.double(Sys.time() - started, units = "secs"))

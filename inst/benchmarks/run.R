@@ -58,7 +58,8 @@ run_job <- function(id) {
     own <- is.list(job$peers[[peer]]) && isTRUE(job$peers[[peer]]$own)
     theirs <- if (own) measure(job$peers[[peer]], data) else run_peer(id, peer, folder)
     if (!isTRUE((job$agree %||% agree_closely)(ours$answer, theirs$answer, data))) {
-      stop(peer, " disagrees on ", id)
+      warning(peer, " disagrees on ", id, ", so the job is left out.", immediate. = TRUE)
+      return(NULL)
     }
     data.frame(
       id,

@@ -42,6 +42,7 @@ Path descend(Objective& objective, Rule rule, const Schedule& schedule, Vector t
                                               : 64;
   Index column = 0;
   for (const Index stop : schedule.kept) {
+    const bool ended = path.end != Path::kRanOut;
     while (path.end == Path::kRanOut && path.iterations < stop) {
       if (rule.kind == Rule::kNewton) {
         newton_length = objective.newton_step(rule.step, theta.data());
@@ -58,7 +59,7 @@ Path descend(Objective& objective, Rule rule, const Schedule& schedule, Vector t
     if (column < length(schedule.stored) && schedule.stored[column] == stop) {
       std::copy(theta.begin(), theta.end(), path.coefficients.col(column++));
     }
-    path.log_losses.push_back(objective.value(theta.data()).log());
+    path.log_losses.push_back(ended ? path.log_losses.back() : objective.value(theta.data()).log());
   }
   if (path.end == Path::kRanOut) path.end = inspect();
   return path;

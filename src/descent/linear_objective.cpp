@@ -16,17 +16,37 @@ LinearObjective::LinearObjective(ConstView points, const double* targets, Loss l
       slopes_(points.cols),
       curvatures_(points.cols),
       sampled_targets_(points.cols),
-      sample_(points.cols) {}
+      sample_(points.cols),
+      tiles_(rows(), std::clamp(32768 / std::max(size(), Index{1}), Index{16}, Index{512}),
+             size()) {}
 
-Loss::Value LinearObjective::value(const double* theta) {
-  parallel_each(rows(), size(), [&](Index i) { slopes_[i] = dot(points_.col(i), theta, size()); });
-  return loss().differentiate(targets_, slopes_.data(), rows(), curvatures_.data());
+Loss::Value LinearObjective::evaluate(const double* theta, Index first, Index count) {
+  for (Index i = first; i < first + count; ++i) slopes_[i] = dot(points_.col(i), theta, size());
+  return loss().differentiate(targets_ + first, &slopes_[first], count, &curvatures_[first]);
 }
 
 Loss::Value LinearObjective::gradient(const double* theta, double* out) {
-  const Loss::Value result = value(theta);
-  std::fill_n(out, size(), 0.0);
-  add_product(Form::kAB, 1 / real(rows()), points_, {slopes_.data(), rows()}, {out, size()});
+  return tiles_.run(
+      rows(), out, [&](Index, Index first, Index count) { return evaluate(theta, first, count); },
+      [&](Index, Index first, Index count, double weight, double* sums) {
+        kernels().add_columns(weight, points_.col_range(first, count), &slopes_[first], 1, sums);
+      });
+}
+
+// The lower triangle, in the scale of the gradient.
+Matrix LinearObjective::hessian(const double* theta) {
+  Matrix result(size(), size());
+  TileSums(rows(), 256, size() * size())
+      .run(
+          rows(), result.data,
+          [&](Index, Index first, Index count) { return evaluate(theta, first, count); },
+          [&](Index, Index first, Index count, double weight, double* sums) {
+            const Matrix weighted = Matrix::zeros(size(), count);
+            for (Index i = 0; i < count; ++i)
+              axpy(curvatures_[first + i], points_.col(first + i), weighted.col(i), size());
+            add_lower_product(Form::kABt, weight, weighted, points_.col_range(first, count),
+                              {sums, size(), size()});
+          });
   return result;
 }
 
@@ -37,7 +57,7 @@ Loss::Value LinearObjective::quick_gradient(const double* theta, double* out) {
     pull_ = product(Form::kAB, points_, {targets_, rows()});
   }
   for (Index j = 0; j < size(); ++j) out[j] = -pull_(j, 0);
-  kernels().add_symmetric(hessian_, theta, out);
+  add_symmetric_product(hessian_, theta, out);
   const double share = 1 / real(rows());
   for (Index j = 0; j < size(); ++j) out[j] *= share;
   return {};
@@ -61,16 +81,11 @@ Loss::Value LinearObjective::sampled_gradient(const double* theta, Index count, 
 double LinearObjective::newton_step(double step, double* theta) {
   Vector direction(size());
   const double before = gradient(theta, direction.data()).log();
-  Matrix weighted = Matrix::copy_of(points_);
-  for (Index i = 0; i < rows(); ++i) {
-    const double weight = std::sqrt(curvatures_[i] / real(rows()));
-    for (Index j = 0; j < size(); ++j) weighted(j, i) *= weight;
-  }
-  const Matrix hessian = gram(Form::kABt, weighted);
+  const Matrix curvature = hessian(theta);
 
   // Rows far beyond the boundary have no curvature left, which can make the Hessian singular.
   for (int power = -16; power <= 0; ++power) {
-    Matrix factor = Matrix::copy_of(hessian);
+    Matrix factor = Matrix::copy_of(curvature);
     for (Index j = 0; j < size(); ++j) {
       factor(j, j) = factor(j, j) > 0 ? factor(j, j) * (1 + std::pow(10.0, power)) : 1;
     }

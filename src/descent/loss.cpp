@@ -1,8 +1,11 @@
 #include "descent/loss.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
+
+#include "linalg/kernels.h"
 
 namespace interpolearn {
 
@@ -21,18 +24,35 @@ Terms huber(double residual, double delta) {
   return {delta * (size - delta / 2), std::copysign(delta, residual), 1e-3 * delta / size};
 }
 
-// In the margin m, over exp(shift). The shift is 0 unless every margin is positive.
-Terms logistic(double m, double shift) {
-  const double tail = std::exp(-std::abs(m)), share = 1 / (1 + tail);
-  if (m <= 0) return {std::log1p(tail) - m, -share, tail * share * share};
-  const double scaled = shift == 0 ? tail : std::exp(-m - shift);
-  return {tail < kEpsilon ? scaled : scaled * std::log1p(tail) / tail, -scaled * share,
-          scaled * share * share};
-}
+constexpr Index kBatch = 128;
 
-Terms exponential(double m, double shift) {
-  const double scaled = std::exp(-m - shift);
-  return {scaled, -scaled, scaled};
+// Adds to `sum` the losses of at most kBatch margins, over exp(shift). For the logistic loss, the
+// shift is 0 unless every margin is positive.
+void add_margins(bool logistic, double shift, const double* targets, double* scores, Index count,
+                 double* curvatures, double& sum) {
+  std::array<double, kBatch> margins, tails, scaled, ratios;  // each is written before it is read
+  for (Index i = 0; i < count; ++i) {
+    margins[i] = targets[i] * scores[i];
+    tails[i] = std::abs(margins[i]);
+    scaled[i] = logistic ? tails[i] + shift : margins[i] + shift;
+  }
+  kernels().map(Function::kExp, -1, scaled.data(), count);
+  if (logistic) {
+    if (shift != 0) kernels().map(Function::kExp, -1, tails.data(), count);
+    if (shift == 0) std::copy_n(scaled.begin(), count, tails.begin());
+    std::copy_n(tails.begin(), count, ratios.begin());
+    kernels().map(Function::kLogRatio, 0, ratios.data(), count);
+  }
+  double total = 0;
+  for (Index i = 0; i < count; ++i) {
+    const double share = logistic ? 1 / (1 + tails[i]) : 1;
+    const double wrong = logistic && margins[i] <= 0 ? 1 : 0;
+    // The product with the margin also carries on any NaN, which the exponential drops.
+    total += scaled[i] * (logistic ? ratios[i] : 1) - wrong * margins[i];
+    scores[i] = -targets[i] * share * std::max(scaled[i], wrong);
+    if (curvatures != nullptr) curvatures[i] = scaled[i] * share * share;
+  }
+  sum += total;
 }
 
 }  // namespace
@@ -47,15 +67,16 @@ Loss::Value Loss::differentiate(const double* targets, double* scores, Index cou
     double worst = -kInfinity;
     for (Index i = 0; i < count; ++i) worst = std::max(worst, -targets[i] * scores[i]);
     value.log_scale = kind == kLogistic ? std::min(worst, 0.0) : worst;
+    for (Index i = 0; i < count; i += kBatch) {
+      add_margins(kind == kLogistic, value.log_scale, targets + i, scores + i,
+                  std::min(kBatch, count - i), curvatures != nullptr ? curvatures + i : nullptr,
+                  value.mean);
+    }
   }
-  for (Index i = 0; i < count; ++i) {
-    const double margin = targets[i] * scores[i], residual = scores[i] - targets[i];
-    const Terms terms = kind == kLogistic      ? logistic(margin, value.log_scale)
-                        : kind == kExponential ? exponential(margin, value.log_scale)
-                        : kind == kHuber       ? huber(residual, delta)
-                                               : huber(residual, kInfinity);
+  for (Index i = 0; i < count && !of_margin(); ++i) {
+    const Terms terms = huber(scores[i] - targets[i], kind == kHuber ? delta : kInfinity);
     value.mean += terms.value;
-    scores[i] = of_margin() ? terms.slope * targets[i] : terms.slope;
+    scores[i] = terms.slope;
     if (curvatures != nullptr) curvatures[i] = terms.curvature;
   }
   value.mean /= real(count);

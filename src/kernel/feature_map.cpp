@@ -27,11 +27,10 @@ Matrix draw_weights(const FeatureMap& map, Index dimension, Index first, Index c
 }
 
 Matrix centred(const FeatureMap& map, ConstView x) {
-  require_intact(map.centre.empty() || length(map.centre) == x.cols);
-  Matrix moved = Matrix::copy_of(x);
-  for (Index j = 0; j < length(map.centre); ++j) {
-    for (Index i = 0; i < x.rows; ++i) moved(i, j) -= map.centre[j];
-  }
+  if (map.centre.empty()) return Matrix::copy_of(x);
+  require_intact(length(map.centre) == x.cols);
+  Matrix moved(x.rows, x.cols);
+  subtract_centre(x, map.centre.data(), moved);
   return moved;
 }
 

@@ -16,12 +16,13 @@
 namespace interpolearn {
 namespace {
 
-constexpr Index kStreamed = 1024;      // features at a time
+constexpr Index kStreamed = 1024;  // features at a time
+constexpr Index kStreamedRows = 8192;
 constexpr double kMostHeld = 1 << 23;  // entries of a feature matrix that is held for convenience
 
 // Widths beyond the rows grow one Gram matrix, a block of features at a time. The others, and those
 // too ill conditioned for that, are fitted to the feature matrix: as it is, or if it is very tall,
-// to its triangular factor, which is built a block of rows at a time.
+// to its Gram matrix or triangular factor, which is built a block of rows at a time.
 class FeatureFit {
  public:
   FeatureFit(const FeatureMap& map, ConstView x, ConstView y, const FeatureSettings& settings)
@@ -154,6 +155,8 @@ class FeatureFit {
   void fit_held() {
     const Index widest = width(held_.back());
     if (x_.rows > 4 * widest && real(x_.rows) * real(widest) > kMostHeld && !settings_.assessed) {
+      if (held_.size() == 1 && settings_.lambdas[0] > 0 && fit_by_normal_equations(held_[0]))
+        return;
       const Matrix factor = triangular_factor(widest);
       return fit_design(factor.col_range(0, widest), factor.corner(0, widest), false);
     }
@@ -166,11 +169,41 @@ class FeatureFit {
     fit_design(features, y_, settings_.intercept);
   }
 
+  // A third of the work of triangular_factor(). False if it would leave under eight digits.
+  bool fit_by_normal_equations(Index place) {
+    const Index count = width(place), side = count + y_.cols;
+    require_doubles(3 * real(side) * real(side + kStreamedRows), "Use a smaller `width`.");
+    const Matrix total = Matrix::zeros(side, side), sums = Matrix::zeros(side, 1);
+    const Vector ones(kStreamedRows, 1.0);
+    const Matrix room(kStreamedRows, side);
+    Vector centre(side);  // the means of the first block, so that little is left to cancel
+    for (Index first = 0; first < x_.rows; first += kStreamedRows) {
+      const MatrixView block = room.row_range(0, std::min(kStreamedRows, x_.rows - first));
+      const Matrix features = map_.features(x_.row_range(first, block.rows), 0, count);
+      for (Index j = 0; j < side && first == 0 && settings_.intercept; ++j)
+        centre[j] = dot(j < count ? features.col(j) : y_.col(j - count), ones.data(), block.rows) /
+                    real(block.rows);
+      subtract_centre(features, centre.data(), block.col_range(0, count));
+      subtract_centre(y_.row_range(first, block.rows), &centre[count], block.corner(0, count));
+      add_lower_product(Form::kAtB, 1, block, block, total);
+      if (settings_.intercept) add_product(Form::kAtB, 1, block, {ones.data(), block.rows}, sums);
+    }
+    add_lower_product(Form::kABt, -1 / real(x_.rows), sums, sums, total);
+    const GramInverse inverse(Matrix::copy_of(total.block(0, 0, count, count)), shifts(place), 1e8);
+    if (inverse.shifts().size() < settings_.lambdas.size()) return false;
+    const Matrix solution = repeat(Matrix::transpose_of(total.block(count, 0, y_.cols, count)),
+                                   length(settings_.lambdas));
+    inverse.solve(solution);
+    copy(solution, coefficients(place).row_range(0, count));
+    for (Index j = 0; j < count; ++j) means_[j] = centre[j] + sums(j, 0) / real(x_.rows);
+    return true;
+  }
+
   // R in the QR decomposition of [1, features, y], less the row and column of the intercept.
   Matrix triangular_factor(Index count) {
     const Index ones = settings_.intercept ? 1 : 0;
     const Index side = ones + count + y_.cols;
-    const Index block = std::max(4 * side, Index{8192});
+    const Index block = std::max(4 * side, kStreamedRows);
     require_doubles(2 * real(side) * real(side + block), "Use a smaller `width`.");
     Matrix lower = Matrix::zeros(side, side);
     for (Index first = 0; first < x_.rows; first += block) {

@@ -39,7 +39,7 @@ Points centred_points(ConstView x, const Vector& centre) {
   if (centre.empty()) return Points(x);
   require_intact(length(centre) == x.cols);
   const Matrix moved(x.rows, x.cols);
-  change_entries(moved, [&](Index i, Index j) { return x(i, j) - centre[j]; });
+  subtract_centre(x, centre.data(), moved);
   return Points(moved);
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "linalg/products.h"
+#include "support/error.h"
 #include "support/memory.h"
 #include "support/parallel.h"
 
@@ -53,6 +54,17 @@ KernelRidge::KernelRidge(Kernel kernel, ConstView x, const Vector& lambdas, bool
   ridge_->complete(centred_gram(kernel_, x, contrasts_).gram, centred.scale);
 }
 
+KernelRidge::KernelRidge(Kernel kernel, ConstView x, double lambda, bool intercept, Factored kept)
+    : kernel_(std::move(kernel)),
+      x_(x),
+      lambdas_{lambda},
+      contrasts_(x.rows, intercept),
+      means_(std::move(kept.means)) {
+  require_intact(kept.triangle.rows == contrasts_.size() &&
+                 kept.triangle.cols == contrasts_.size() && length(means_) == x.rows);
+  ridge_.emplace(contrasts_, kept.triangle, real(x.rows) * lambda);
+}
+
 LinearModel KernelRidge::model(ConstView y, bool assessed) const {
   const Matrix targets = contrasts_.reduce(y);
   GramRidge::Duals duals = ridge_->duals(targets);
@@ -69,24 +81,23 @@ LinearModel KernelRidge::model(ConstView y, bool assessed) const {
   return model;
 }
 
-KernelRidge::Queries KernelRidge::weigh(ConstView queries) const {
+KernelRidge::Queries KernelRidge::centre(ConstView queries) const {
   require_doubles(real(x_.rows) * (real(x_.rows) + 4 * real(queries.rows)),
                   "Use fewer rows of `newdata` at a time.");
   const Matrix values(x_.rows, queries.rows);
   fill_kernel_matrix(kernel_, x_, queries, values);
-  Queries result{Matrix(contrasts_.size(), queries.rows), {}, Vector(queries.rows)};
+  Queries result{Matrix(contrasts_.size(), queries.rows), Vector(queries.rows)};
   const double grand_mean = mean_of(means_);
   parallel_each(queries.rows, 4 * x_.rows, [&](Index j) {
     axpy(-1, means_.data(), values.col(j), x_.rows);
     const Contrasts::Mean mean = contrasts_.reduce(values.col(j), result.products.col(j));
     result.means[j] = mean.centre + mean.remainder + grand_mean;
   });
-  result.weights = ridge_->weights(result.products);
   return result;
 }
 
 Matrix KernelRidge::smoother(ConstView queries) const {
-  return contrasts_.smoother(weigh(queries).weights);
+  return contrasts_.smoother(ridge_->weights(centre(queries).products));
 }
 
 // The variance of the mean training outcome, which is what an intercept starts from.
@@ -95,15 +106,15 @@ double KernelRidge::level_variance() const {
 }
 
 Vector KernelRidge::variances(ConstView queries) const {
-  constexpr Index kAtOnce = 1024;
+  constexpr Index kAtOnce = 3072;
   Vector variances = kernel_diagonal(kernel_, queries);
   const double level = level_variance();
   for (Index first = 0; first < queries.rows; first += kAtOnce) {
-    const Queries part = weigh(queries.row_range(first, std::min(kAtOnce, queries.rows - first)));
+    const Queries part = centre(queries.row_range(first, std::min(kAtOnce, queries.rows - first)));
+    const Vector explained = ridge_->explained(part.products);
     for (Index j = 0; j < part.products.cols; ++j) {
-      const double explained = dot(part.products.col(j), part.weights.col(j), part.products.rows);
       variances[first + j] =
-          std::max(variances[first + j] - 2 * part.means[j] + level - explained, 0.0);
+          std::max(variances[first + j] - 2 * part.means[j] + level - explained[j], 0.0);
     }
   }
   return variances;
@@ -112,10 +123,11 @@ Vector KernelRidge::variances(ConstView queries) const {
 Matrix KernelRidge::covariance(ConstView queries) const {
   require_doubles(2 * real(queries.rows) * real(queries.rows),
                   "Ask for the standard deviations instead.");
-  const Queries all = weigh(queries);
+  const Queries all = centre(queries);
+  const Matrix weights = ridge_->weights(all.products);
   Matrix covariance(queries.rows, queries.rows);
   fill_kernel_matrix(kernel_, queries, queries, covariance);
-  add_lower_product(Form::kAtB, -1, all.products, all.weights, covariance);
+  add_lower_product(Form::kAtB, -1, all.products, weights, covariance);
   const double level = level_variance();
   for (Index j = 0; j < queries.rows; ++j) {
     for (Index i = j; i < queries.rows; ++i)

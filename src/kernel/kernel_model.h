@@ -26,6 +26,15 @@ class KernelRidge {
  public:
   KernelRidge(Kernel kernel, ConstView x, const Vector& lambdas, bool intercept);
 
+  // What a fit can keep, so that later queries need no decomposition. The triangle has no rows
+  // unless there is one lambda, at which the kernel matrix is well conditioned.
+  struct Factored {
+    ConstView triangle;
+    Vector means;
+  };
+  Factored factored() const { return {ridge_->triangle(), means_}; }
+  KernelRidge(Kernel kernel, ConstView x, double lambda, bool intercept, Factored kept);
+
   // The prediction is levels + K(z, x) coefficients.
   LinearModel model(ConstView y, bool assessed) const;
 
@@ -42,10 +51,9 @@ class KernelRidge {
  private:
   struct Queries {
     Matrix products;  // with the contrasts of the training rows
-    Matrix weights;
-    Vector means;  // of each query's kernel values
+    Vector means;     // of each query's kernel values
   };
-  Queries weigh(ConstView queries) const;
+  Queries centre(ConstView queries) const;
   double level_variance() const;
 
   Kernel kernel_;

@@ -8,6 +8,7 @@
 #include "linalg/points.h"
 #include "linalg/products.h"
 #include "support/error.h"
+#include "support/memory.h"
 #include "support/parallel.h"
 
 namespace interpolearn {
@@ -86,6 +87,7 @@ class NetworkTiles final : public Tiles {
     inner_products(x_, i, z_, j, out);
     std::array<double, kSide> covariance{}, slopes{};
     for (Index k = 0; k < out.cols; ++k) {
+      check_cancelled();
       double* result = out.col(k);
       affine(1 / real(x_.dimension()), result, out.rows);
       std::copy_n(result, out.rows, covariance.begin());
@@ -146,6 +148,8 @@ class NetworkTiles final : public Tiles {
       variances[i] = square(i % kPanelPoints, i % kPanelPoints);
     }
     affine(1 / real(points.dimension()), variances.data(), points.size());
+    require_doubles(real(net_.depth) * real(points.size()),
+                    "Use fewer rows at a time, or a smaller `depth`.");
     std::vector<Layer> layers(net_.depth);
     const Activation& activation = net_.activation;
     for (Layer& layer : layers) {
@@ -154,9 +158,11 @@ class NetworkTiles final : public Tiles {
         layer.values = hermite_coefficients(activation, false, variances);
         if (tangent_) layer.slopes = hermite_coefficients(activation, true, variances);
       }
-      double slope = 0;
-      for (Index i = 0; i < points.size(); ++i)
+      check_cancelled();
+      parallel_each(points.size(), 100, [&](Index i) {
+        double slope = 0;
         expectations(layer, i, 1, layer, i, &variances[i], &slope);
+      });
       affine(1, variances.data(), points.size());
     }
     return layers;

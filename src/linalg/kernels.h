@@ -25,8 +25,9 @@ enum class Function {
   kLeaky,       // x above zero, and a x below
   kLeakySlope,  // its derivative
   kTanh,
-  kPower,    // x^a, and 0 at 0
-  kMatern1,  // Matern's functions of smoothness 1/2, 3/2 and 5/2, at the distance sqrt(a x)
+  kLogRatio,  // log(1 + x) / x, from 0 to 1
+  kPower,     // x^a, and 0 at 0
+  kMatern1,   // Matern's functions of smoothness 1/2, 3/2 and 5/2, at the distance sqrt(a x)
   kMatern3,
   kMatern5,
 };
@@ -39,6 +40,8 @@ struct Moments {
 };
 
 constexpr Index kPanelPoints = 8;
+constexpr Index kScreenPoints = 16;
+constexpr Index kScreenQueries = 6;
 
 // The serial inner loops, compiled once for each instruction set.
 // Only plain data crosses this boundary, and no result depends on where an input lies in memory.
@@ -60,7 +63,8 @@ struct Kernels {
   void (*scale_each)(const double* x, double* y, Index size);
   // y += alpha a x, where x has the given step.
   void (*add_columns)(double alpha, ConstView a, const double* x, Index step, double* y);
-  // y += a x, reading the lower triangle of the symmetric a.
+  // y += a x, reading the lower triangle of the symmetric a. It may lack its last columns, in
+  // fours.
   void (*add_symmetric)(ConstView a, const double* x, double* y);
   // For each row w of `rows`: out = sum_j weights[j] z_j^2, with z_j = w_j - links[j] z_(j-1).
   void (*chain_squares)(ConstView rows, const double* links, const double* weights, double* out);
@@ -84,6 +88,12 @@ struct Kernels {
   Index (*first_at_most)(const double* x, Index count, double bound);
   // x = (nearest / x)^power
   void (*inverse_powers)(double nearest, double power, double* x, Index count);
+  // The inner products of a panel of points with one of queries, a query after another. Sets the
+  // bit of each query that has one within its bound.
+  unsigned (*screen)(const float* points, const float* queries, Index depth, const float* bounds,
+                     float* out);
+  // out += (x - value)^2
+  void (*add_squared_gaps)(const double* x, double value, double* out, Index size);
 };
 
 // The best set for this processor, unless INTERPOLEARN_SIMD=baseline is in the environment.

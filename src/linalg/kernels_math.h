@@ -136,6 +136,10 @@ INTERPOLEARN_INLINE Lanes evaluate(Lanes x, double a) {
   if constexpr (F == Function::kLeakySlope) return choose(x > 0, splat(1), splat(a));
   if constexpr (F == Function::kLeaky) return choose(x > 0, x, a * x);
   if constexpr (F == Function::kTanh) return 1 - 2 / (exponential(2 * x) + 1);
+  if constexpr (F == Function::kLogRatio) {
+    const Lanes inverse = 1 / (2 + x);
+    return 2 * inverse * series<AtanhTerms, 18>((x * inverse) * (x * inverse));
+  }
   if constexpr (F == Function::kPower) return choose(x > 0, exponential(a * logarithm(x)), Lanes{});
   const Lanes r = smaller(root(a * x), splat(1000));
   if constexpr (F == Function::kMatern1) return exponential(-r);
@@ -161,6 +165,8 @@ inline void map(Function function, double a, double* x, Index count) {
       return map_with<Function::kLeaky>(a, x, count);
     case Function::kTanh:
       return map_with<Function::kTanh>(a, x, count);
+    case Function::kLogRatio:
+      return map_with<Function::kLogRatio>(a, x, count);
     case Function::kPower:
       return map_with<Function::kPower>(a, x, count);
     case Function::kMatern1:

@@ -10,8 +10,14 @@ namespace {
 
 // One register pair of a panel against four points of another.
 template <bool Distances>
-void pair_block(const double* x, const double* z, Index dimension, double* out, Index stride) {
-  Lanes sums[4][2] = {};
+void pair_block(const double* x, const double* z, Index dimension, bool resume, double* out,
+                Index stride) {
+  Lanes sums[4][2];
+#pragma GCC unroll 4
+  for (Index j = 0; j < 4; ++j) {
+    sums[j][0] = resume ? load(out + j * stride) : Lanes{};
+    sums[j][1] = resume ? load(out + j * stride + kLanes) : Lanes{};
+  }
   for (Index k = 0; k < dimension; ++k, x += kPanelPoints, z += kPanelPoints) {
     const Lanes low = load(x), high = load(x + kLanes);
 #pragma GCC unroll 4
@@ -33,14 +39,18 @@ INTERPOLEARN_INLINE Index place(Index point, Index dimension) {
 
 inline void pair_panels(bool distances, const double* x, const double* z, Index dimension,
                         MatrixView out) {
-  for (Index i = 0; i < out.rows; i += 2 * kLanes) {
-    for (Index j = 0; j < out.cols; j += 4) {
-      if (distances) {
-        pair_block<true>(x + place(i, dimension), z + place(j, dimension), dimension, &out(i, j),
-                         out.stride);
-      } else {
-        pair_block<false>(x + place(i, dimension), z + place(j, dimension), dimension, &out(i, j),
-                          out.stride);
+  constexpr Index kCached = 192;  // coordinates at a time
+  for (Index first = 0; first < dimension; first += kCached) {
+    const Index count = dimension - first < kCached ? dimension - first : kCached;
+    for (Index i = 0; i < out.rows; i += 2 * kLanes) {
+      const double* own = x + place(i, dimension) + first * kPanelPoints;
+      for (Index j = 0; j < out.cols; j += 4) {
+        const double* other = z + place(j, dimension) + first * kPanelPoints;
+        if (distances) {
+          pair_block<true>(own, other, count, first > 0, &out(i, j), out.stride);
+        } else {
+          pair_block<false>(own, other, count, first > 0, &out(i, j), out.stride);
+        }
       }
     }
   }
@@ -60,6 +70,36 @@ inline void point_distances(const double* x, Index count, Index dimension, const
     store(out + i, low);
     store(out + i + kLanes, high);
   }
+}
+
+inline unsigned screen(const float* points, const float* queries, Index depth, const float* bounds,
+                       float* out) {
+  using Singles = float __attribute__((vector_size(sizeof(Lanes))));
+  constexpr Index kWidth = 2 * kLanes;
+  unsigned hits = 0;
+  for (Index first = 0; first < kScreenPoints; first += 2 * kWidth) {
+    Singles sums[kScreenQueries][2] = {};
+    for (Index k = 0; k < depth; ++k) {
+      Singles low, high;
+      std::memcpy(&low, points + k * kScreenPoints + first, sizeof low);
+      std::memcpy(&high, points + k * kScreenPoints + first + kWidth, sizeof high);
+#pragma GCC unroll 6
+      for (Index q = 0; q < kScreenQueries; ++q) {
+        sums[q][0] += low * queries[k * kScreenQueries + q];
+        sums[q][1] += high * queries[k * kScreenQueries + q];
+      }
+    }
+#pragma GCC unroll 6
+    for (Index q = 0; q < kScreenQueries; ++q) {
+      const Singles low = sums[q][0], high = sums[q][1];
+      std::memcpy(out + q * kScreenPoints + first, &low, sizeof low);
+      std::memcpy(out + q * kScreenPoints + first + kWidth, &high, sizeof high);
+      const auto within = reinterpret_cast<Words>((low <= bounds[q]) | (high <= bounds[q]));
+      const bool any = (within[0] | within[1] | within[kLanes - 2] | within[kLanes - 1]) != 0;
+      hits |= static_cast<unsigned>(any) << q;
+    }
+  }
+  return hits;
 }
 
 inline Index first_at_most(const double* x, Index count, double bound) {

@@ -33,6 +33,8 @@ const Kernels kKernels = {
     point_distances,
     first_at_most,
     inverse_powers,
+    screen,
+    add_squared_gaps,
 };
 
 }  // namespace interpolearn::INTERPOLEARN_ISA

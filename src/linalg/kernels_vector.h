@@ -55,6 +55,15 @@ inline void scale_each(const double* x, double* y, Index size) {
   for (; i < size; ++i) y[i] *= x[i];
 }
 
+inline void add_squared_gaps(const double* x, double value, double* out, Index size) {
+  Index i = 0;
+  for (; i + kLanes <= size; i += kLanes) {
+    const Lanes gap = load(x + i) - value;
+    store(out + i, load(out + i) + gap * gap);
+  }
+  for (; i < size; ++i) out[i] += (x[i] - value) * (x[i] - value);
+}
+
 inline void add_symmetric(ConstView a, const double* x, double* y) {
   // Leading columns go alone, so that the rest divides into whole blocks of four.
   Index j = 0;
@@ -62,7 +71,7 @@ inline void add_symmetric(ConstView a, const double* x, double* y) {
     y[j] += dot(&a(j, j), x + j, a.rows - j);
     axpy(x[j], &a(j, j) + 1, y + j + 1, a.rows - j - 1);
   }
-  for (; j < a.rows; j += 4) {
+  for (; j < a.cols; j += 4) {
     const double *a0 = a.col(j), *a1 = a.col(j + 1), *a2 = a.col(j + 2), *a3 = a.col(j + 3);
     const double w0 = x[j], w1 = x[j + 1], w2 = x[j + 2], w3 = x[j + 3];
     Lanes s0{}, s1{}, s2{}, s3{};

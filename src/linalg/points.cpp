@@ -23,14 +23,17 @@ double median_root(double* first, double* last) {
 
 std::vector<std::uint64_t> row_hashes(ConstView x) {
   std::vector<std::uint64_t> hashes(x.rows);
-  for (Index j = 0; j < x.cols; ++j) {
-    for (Index i = 0; i < x.rows; ++i) {
-      const double value = x(i, j) + 0;  // -0 becomes 0
-      std::uint64_t bits = 0;
-      std::memcpy(&bits, &value, sizeof bits);
-      hashes[i] = mix(hashes[i] ^ bits);
-    }
-  }
+  parallel_ranges(x.rows, std::max(Index{512}, (Index{1} << 16) / x.cols),
+                  [&](Index first, Index count) {
+                    for (Index j = 0; j < x.cols; ++j) {
+                      for (Index i = first; i < first + count; ++i) {
+                        const double value = x(i, j) + 0;  // -0 becomes 0
+                        std::uint64_t bits = 0;
+                        std::memcpy(&bits, &value, sizeof bits);
+                        hashes[i] = mix(hashes[i] ^ bits);
+                      }
+                    }
+                  });
   return hashes;
 }
 
@@ -56,13 +59,17 @@ Points::Points(ConstView x, double unit)
     : size_(x.rows),
       dimension_(x.cols),
       panels_(kPanelPoints * x.cols, ceil_div(x.rows, kPanelPoints)) {
-  parallel_each(panels_.cols, panels_.rows, [&](Index panel) {
-    double* out = panels_.col(panel);
-    for (Index k = 0; k < x.cols; ++k) {
-      for (Index i = panel * kPanelPoints; i < (panel + 1) * kPanelPoints; ++i)
-        *out++ = i < x.rows ? x(i, k) * unit : 0;
-    }
-  });
+  // Runs of rows, since a page of a wide x should be visited once.
+  parallel_ranges(panels_.cols, std::max(Index{16}, 4096 / std::max(x.cols, Index{1})),
+                  [&](Index first, Index count) {
+                    for (Index k = 0; k < x.cols; ++k) {
+                      for (Index panel = first; panel < first + count; ++panel) {
+                        double* out = &panels_(k * kPanelPoints, panel);
+                        for (Index i = panel * kPanelPoints; i < (panel + 1) * kPanelPoints; ++i)
+                          *out++ = i < x.rows ? x(i, k) * unit : 0;
+                      }
+                    }
+                  });
 }
 
 Matrix padded_matrix(Index rows, Index cols) {

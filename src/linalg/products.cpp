@@ -137,12 +137,37 @@ void add(double alpha, ConstView a, MatrixView b) {
   parallel_each(a.cols, a.rows, [&](Index j) { axpy(alpha, a.col(j), b.col(j), a.rows); });
 }
 
+void subtract_centre(ConstView x, const double* centre, MatrixView out) {
+  parallel_each(x.cols, x.rows, [&](Index j) {
+    std::fill_n(out.col(j), x.rows, -centre[j]);
+    axpy(1, x.col(j), out.col(j), x.rows);
+  });
+}
+
 void add_product(Form form, double alpha, ConstView a, ConstView b, MatrixView c) {
   run({form, alpha, a, b, c, false});
 }
 
 void add_lower_product(Form form, double alpha, ConstView a, ConstView b, MatrixView c) {
   run({form, alpha, a, b, c, true});
+}
+
+void add_symmetric_product(ConstView a, const double* x, double* y) {
+  const Index strips = std::min(a.rows * a.rows >> 17, kEnoughTasks) / 2 * 2;
+  if (strips < 2) return kernels().add_symmetric(a, x, y);
+  // Strips of columns with equal areas, each with its own sums.
+  const auto edge = [&](Index s) {
+    const double left = real(a.rows) * std::sqrt(real(strips - s) / real(strips));
+    return s == 0 ? 0 : a.rows - static_cast<Index>(left) / 4 * 4;
+  };
+  const Matrix sums(a.rows, strips);
+  parallel_for(strips, [&](Index s) {
+    const Index first = edge(s);
+    std::fill_n(&sums(first, s), a.rows - first, 0.0);
+    kernels().add_symmetric(a.corner(first, first).col_range(0, edge(s + 1) - first), x + first,
+                            &sums(first, s));
+  });
+  for (Index s = 0; s < strips; ++s) axpy(1, &sums(edge(s), s), y + edge(s), a.rows - edge(s));
 }
 
 Matrix product(Form form, ConstView a, ConstView b) {

@@ -40,7 +40,7 @@ void reduce_panel(MatrixView a, Index width, double* main, double* links) {
     double* v = &a(j + 1, j);
     double* w = &vw(j + 1, 2 * j + 1);
     links[j + 1] = make_reflector(v, height);
-    kernels().add_symmetric(a.corner(j + 1, j + 1), v, w);
+    add_symmetric_product(a.corner(j + 1, j + 1), v, w);
     subtract_pending(vw.block(j + 1, 0, height, 2 * j), wv.block(j + 1, 0, height, 2 * j), v, w);
     axpy(-dot(v, w, height) / 2, v, w, height);
     std::copy_n(v, height, &vw(j + 1, 2 * j));

@@ -55,6 +55,9 @@ struct Design {
   // From columns that are in contrasts already, and exact.
   Design(Contrasts of_rows, Matrix reduced);
 
+  // Whether ZZ' is the smaller Gram matrix.
+  bool is_wide() const { return z.cols >= z.rows; }
+
   // How many columns of Z come from the first `count` of X.
   Index kept_among(Index count) const;
 

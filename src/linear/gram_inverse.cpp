@@ -37,6 +37,13 @@ GramInverse::GramInverse(Matrix gram, const Vector& shifts, double condition_lim
   }
 }
 
+GramInverse::GramInverse(ConstView factor, double shift)
+    : triangular_(true),
+      limit_(0),
+      factor_(factor),
+      shifts_{shift},
+      chains_{Chain::identity(factor.rows)} {}
+
 void GramInverse::factor(Matrix gram, double shift) {
   // Cholesky is blind to the scale of rows and columns, so the condition number ignores it too.
   Vector scales(gram.rows);
@@ -51,7 +58,7 @@ void GramInverse::factor(Matrix gram, double shift) {
   if (!(condition_ <= limit_)) return;
   shifts_.push_back(shift);
   chains_.push_back(Chain::identity(gram.rows));
-  factor_ = std::move(gram);
+  factor_ = own_factor_ = std::move(gram);
 }
 
 void GramInverse::reduce(Matrix gram, const Vector& shifts) {
@@ -66,7 +73,7 @@ void GramInverse::reduce(Matrix gram, const Vector& shifts) {
     shifts_.push_back(shift);
     chains_.push_back(Chain::of_tridiagonal(reduced.diagonals, shift));
   }
-  if (!shifts_.empty()) factor_ = reduced.basis();
+  if (!shifts_.empty()) factor_ = own_factor_ = reduced.basis();
 }
 
 void GramInverse::solve(MatrixView b) const {

@@ -15,6 +15,12 @@ class GramInverse {
   // at which A + shift has a condition number within the limit.
   GramInverse(Matrix gram, const Vector& shifts, double condition_limit);
 
+  // From a Cholesky factor of A + shift, which must outlive the object.
+  GramInverse(ConstView factor, double shift);
+
+  // That factor, if there is one shift and it was kept; otherwise it has no rows.
+  ConstView triangle() const { return triangular_ ? factor_ : ConstView(); }
+
   const Vector& shifts() const { return shifts_; }
   const std::vector<Chain>& chains() const { return chains_; }
   Index size() const { return factor_.rows; }
@@ -34,7 +40,8 @@ class GramInverse {
 
   bool triangular_;
   double limit_;
-  Matrix factor_;  // the Cholesky factor, or the orthogonal basis
+  Matrix own_factor_;
+  ConstView factor_;  // the Cholesky factor, or the orthogonal basis
   Vector shifts_;
   std::vector<Chain> chains_;
   double condition_ = 0;

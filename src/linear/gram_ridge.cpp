@@ -79,4 +79,17 @@ Matrix GramRidge::weights(MatrixView products) const {
   return solvers_[0]->weights(features);
 }
 
+Vector GramRidge::explained(MatrixView products) const {
+  Matrix solved;
+  if (triangle().rows > 0) {
+    solve(Solve::kLeft, triangle(), products);
+  } else {
+    solved = weights(products);
+  }
+  Vector result(products.cols);
+  for (Index j = 0; j < products.cols; ++j)
+    result[j] = dot(products.col(j), (solved.cols > 0 ? solved : products).col(j), products.rows);
+  return result;
+}
+
 }  // namespace interpolearn

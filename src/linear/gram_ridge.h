@@ -18,6 +18,12 @@ class GramRidge {
  public:
   GramRidge(const Contrasts& contrasts, Matrix gram, const Vector& shifts, double condition_limit);
 
+  // From what triangle() gave.
+  GramRidge(const Contrasts& contrasts, ConstView triangle, double shift)
+      : contrasts_(contrasts), shifts_{shift}, inverse_(triangle, shift) {}
+
+  ConstView triangle() const { return inverse_.triangle(); }
+
   bool is_complete() const { return inverse_.shifts().size() == shifts_.size(); }
 
   // Takes A again. `scale` is the largest diagonal entry before any centring.
@@ -39,6 +45,9 @@ class GramRidge {
   // At the first shift: the weights of queries, from their inner products with the rows.
   // `products` is replaced by its part that the solver can see.
   Matrix weights(MatrixView products) const;
+
+  // The product of each column of `products` with its weights. They are overwritten.
+  Vector explained(MatrixView products) const;
 
  private:
   const Contrasts& contrasts_;

@@ -1,16 +1,24 @@
 #include "linear/gram_solver.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "linalg/products.h"
 #include "linear/gram_inverse.h"
+#include "linear/null_space.h"
 
 namespace interpolearn {
 namespace {
 
 // Leaves eight digits in leave-one-out, and all of them in coefficients after one refinement.
 constexpr double kConditionLimit = 1e8;
+
+// Coefficients alone can be refined from much further: each round gains three digits or more.
+constexpr double kRefinableLimit = 1e12;
+
+// Below this many multiplications, an orthogonal decomposition costs next to nothing.
+constexpr double kWorthRescuing = 1e7;
 
 // Below this condition number the first solution already has twelve digits.
 constexpr double kRefineAbove = 1e4;
@@ -27,6 +35,11 @@ class GramSolver : public RidgeSolver {
   Index size() const override { return inverse_.size(); }
 
  protected:
+  int refinements() const {
+    const double condition = inverse_.condition();
+    return condition <= kRefineAbove ? 0 : condition <= kConditionLimit ? 1 : 4;
+  }
+
   // Solves for `side` at every shift.
   Matrix solve_all(ConstView side) const {
     Matrix solution = repeat(side, length(shifts()));
@@ -56,10 +69,11 @@ class DualSolver final : public GramSolver {
   Matrix coefficients(ConstView y) const override {
     const Matrix dual = solve_all(y);
     Matrix b = product(Form::kAtB, z_, dual);
-    if (inverse_.condition() > kRefineAbove) {
+    for (int round = 0; round < refinements(); ++round) {
       const Matrix defect = repeat(y, length(shifts()));
       add_product(Form::kAB, -1, z_, b, defect);
       correct(dual, defect);
+      add(1, defect, dual);
       add_product(Form::kAtB, 1, z_, defect, b);
     }
     return b;
@@ -81,7 +95,7 @@ class PrimalSolver final : public GramSolver {
 
   Matrix coefficients(ConstView y) const override {
     Matrix b = solve_all(product(Form::kAtB, z_, y));
-    if (inverse_.condition() > kRefineAbove) {
+    for (int round = 0; round < refinements(); ++round) {
       // By blocks of rows, so that a long path never holds every residual.
       constexpr Index kRows = 16384;
       const Matrix defect = Matrix::zeros(b.rows, b.cols);
@@ -117,14 +131,49 @@ class PrimalSolver final : public GramSolver {
   }
 };
 
+Matrix smaller_gram(const Design& design) {
+  return gram(design.is_wide() ? Form::kABt : Form::kAtB, design.z);
+}
+
+std::unique_ptr<RidgeSolver> solver_on(const Design& design, GramInverse inverse) {
+  if (inverse.shifts().empty()) return nullptr;
+  if (design.is_wide()) return std::make_unique<DualSolver>(design, std::move(inverse));
+  return std::make_unique<PrimalSolver>(design, std::move(inverse));
+}
+
+// The condition number up to which the smallest singular value is far above the noise.
+double limit_of_noise(const Design& design, ConstView gram) {
+  double least_row = HUGE_VAL, worst = 0;
+  for (Index i = 0; i < gram.rows; ++i) least_row = std::min(least_row, std::sqrt(gram(i, i)));
+  for (Index j = 0; j < design.z.cols; ++j)
+    worst = std::max(worst, design.noise[j] / (design.is_wide() ? least_row : design.norms[j]));
+  return std::clamp(1e-4 / (worst * worst), kConditionLimit, kRefinableLimit);
+}
+
 }  // namespace
 
 std::unique_ptr<RidgeSolver> gram_solver(const Design& design, const Vector& shifts) {
-  const bool dual = design.z.cols >= design.z.rows;
-  GramInverse inverse(gram(dual ? Form::kABt : Form::kAtB, design.z), shifts, kConditionLimit);
-  if (inverse.shifts().empty()) return nullptr;
-  if (dual) return std::make_unique<DualSolver>(design, std::move(inverse));
-  return std::make_unique<PrimalSolver>(design, std::move(inverse));
+  return solver_on(design, GramInverse(smaller_gram(design), shifts, kConditionLimit));
+}
+
+std::optional<Matrix> gram_coefficients(const Design& design, ConstView y, double shift) {
+  const ConstView z = design.z;
+  if (shift > 0 || real(z.rows) * real(z.cols) * real(std::min(z.rows, z.cols)) < kWorthRescuing) {
+    const auto solver = gram_solver(design, {shift});
+    return solver ? std::optional(solver->coefficients(y)) : std::nullopt;
+  }
+  Matrix squares = smaller_gram(design);
+  if (const auto solver =
+          solver_on(design, {Matrix::copy_of(squares), {0}, limit_of_noise(design, squares)})) {
+    return solver->coefficients(y);
+  }
+  const std::optional<Matrix> null = deflate(design, squares);
+  const auto solver =
+      null ? solver_on(design, {std::move(squares), {0}, kConditionLimit}) : nullptr;
+  if (!solver) return std::nullopt;
+  Matrix b = solver->coefficients(y);
+  if (!design.is_wide()) add_product(Form::kAB, -1, *null, product(Form::kAtB, *null, b), b);
+  return b;
 }
 
 }  // namespace interpolearn

@@ -85,15 +85,19 @@ LinearModel fit_linear(ConstView x, ConstView y, Vector lambdas, DesignOptions o
 
   const Matrix targets = design.contrasts.reduce(y);
   model.coefficients = Matrix::zeros(x.cols, y.cols * length(shifts));
-  Index done = 0;
-  for (const auto& solver : ridge_solvers(design, shifts)) {
-    const Matrix coefficients = solver->coefficients(targets);
-    design.restore(coefficients, model.coefficients.corner(0, done));
-    done += coefficients.cols;
-    if (assessed) assess_steps(design, *solver, targets, model.residuals, model.path);
+  if (!assessed && shifts.size() == 1) {
+    design.restore(ridge_coefficients(design, targets, shifts[0]), model.coefficients);
+  } else {
+    Index done = 0;
+    for (const auto& solver : ridge_solvers(design, shifts)) {
+      const Matrix coefficients = solver->coefficients(targets);
+      design.restore(coefficients, model.coefficients.corner(0, done));
+      done += coefficients.cols;
+      if (assessed) assess_steps(design, *solver, targets, model.residuals, model.path);
+    }
   }
   model.levels = levels_of(design.contrasts, remainders, y, model.coefficients);
-  for (Index j = 0; j < done; ++j)
+  for (Index j = 0; j < model.coefficients.cols; ++j)
     model.squared_norms.push_back(sum_of_squares(model.coefficients.col_range(j, 1)));
   return model;
 }
@@ -106,13 +110,20 @@ Matrix centred_product(ConstView x, const double* centre, ConstView coefficients
     const Matrix buffer(count, std::min(kColumns, x.cols));
     for (Index left = 0; left < x.cols; left += kColumns) {
       const MatrixView centred = buffer.col_range(0, std::min(kColumns, x.cols - left));
-      for (Index j = 0; j < centred.cols; ++j) {
-        std::fill_n(centred.col(j), count, -centre[left + j]);
-        axpy(1, &x(first, left + j), centred.col(j), count);
-      }
+      subtract_centre(x.block(first, left, count, centred.cols), centre + left, centred);
       add_product(Form::kAB, 1, centred, coefficients.row_range(left, centred.cols),
                   result.row_range(first, count));
     }
+  });
+  return result;
+}
+
+Matrix centred_crossproduct(ConstView x, const double* centre, ConstView weights) {
+  Matrix result = Matrix::zeros(x.cols, weights.cols);
+  parallel_ranges(x.cols, 96, [&](Index first, Index count) {
+    const Matrix centred(x.rows, count);
+    subtract_centre(x.col_range(first, count), centre + first, centred);
+    add_product(Form::kAtB, 1, centred, weights, result.row_range(first, count));
   });
   return result;
 }

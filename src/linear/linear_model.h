@@ -33,6 +33,9 @@ Vector levels_of(const Contrasts& contrasts, const Vector& means, ConstView y,
 // (x - centre) coefficients
 Matrix centred_product(ConstView x, const double* centre, ConstView coefficients);
 
+// (x - centre)' weights
+Matrix centred_crossproduct(ConstView x, const double* centre, ConstView weights);
+
 // A row for each query, a column for each row of x.
 Matrix linear_smoother(ConstView x, ConstView queries, double lambda, DesignOptions options);
 

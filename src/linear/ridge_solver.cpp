@@ -2,6 +2,7 @@
 
 #include "linear/gram_solver.h"
 #include "linear/orthogonal_solver.h"
+#include "linear/refined_solver.h"
 #include "support/parallel.h"
 
 namespace interpolearn {
@@ -12,6 +13,15 @@ RidgeSolvers ridge_solvers(const Design& design, const Vector& shifts) {
   RidgeSolvers solvers = orthogonal_solvers(design, Vector(shifts.begin(), shifts.end() - covered));
   if (fast) solvers.push_back(std::move(fast));
   return solvers;
+}
+
+Matrix ridge_coefficients(const Design& design, ConstView y, double shift) {
+  if (repays_refinement(design.contrasts.rows(), design.z.cols, y.cols)) {
+    Matrix b(design.z.cols, y.cols);
+    if (solve_by_refinement(design.z, y, shift, b)) return b;
+  }
+  if (std::optional<Matrix> b = gram_coefficients(design, y, shift)) return std::move(*b);
+  return orthogonal_solvers(design, {shift})[0]->coefficients(y);
 }
 
 Matrix repeat(ConstView a, Index times) {

@@ -44,6 +44,9 @@ using RidgeSolvers = std::vector<std::unique_ptr<RidgeSolver>>;
 // route through the Gram matrix where that is accurate, and an orthogonal decomposition otherwise.
 RidgeSolvers ridge_solvers(const Design& design, const Vector& shifts);
 
+// For one shift, by the quickest route that keeps their digits.
+Matrix ridge_coefficients(const Design& design, ConstView y, double shift);
+
 // `times` copies of `a`, side by side.
 Matrix repeat(ConstView a, Index times);
 

@@ -19,10 +19,15 @@ class InnerProducts {
   double operator()(Index i, Index j) const {
     return features_ ? dot(columns_.col(i), columns_.col(j), columns_.rows) : columns_(i, j);
   }
-  double score(Index i) const { return dot(columns_.col(i), state_.data(), columns_.rows); }
+  double score(Index i) const {
+    return keeps_scores_ ? state_[i] : dot(columns_.col(i), state_.data(), columns_.rows);
+  }
+
+  // Before any change: makes scores cheap and changes dear, if K itself is held.
+  void keep_scores() { keeps_scores_ = !features_; }
 
   void add(Index i, double change) {
-    if (features_) {
+    if (features_ || keeps_scores_) {
       axpy(change, columns_.col(i), state_.data(), columns_.rows);
     } else {
       state_[i] += change;
@@ -38,6 +43,7 @@ class InnerProducts {
  private:
   ConstView columns_;
   bool features_;
+  bool keeps_scores_ = false;
   Vector state_;
 };
 

@@ -35,8 +35,8 @@ class ActiveSet {
   }
 
   Margin solve_all() {
-    if (!k_.has_features()) start_from_every_row();
-    if (free_.empty() && std::isfinite(cost_)) dual_ = rough_dual(k_, y_, cost_, intercept_);
+    if (std::isfinite(cost_)) dual_ = rough_dual(k_, y_, cost_, intercept_);
+    if (!k_.has_features()) start_from_block();
     for (Index round = 0; round < 1000 + 50 * k_.rows(); ++round) {
       k_.reset(dual_);
       settle();
@@ -93,10 +93,25 @@ class ActiveSet {
     return level;
   }
 
-  // With many predictors most rows are support vectors, and dropping the others in blocks is
-  // far quicker than admitting these one by one.
-  void start_from_every_row() {
-    free_ = sequence(k_.rows());
+  bool is_inside(Index i, double value) const { return value > low(i) && value < high(i); }
+
+  // The change of the free duals that puts their rows on the margin. Moves the level with it.
+  Vector correction() {
+    Vector change;
+    for (const Index i : free_) change.push_back(shortfall(i));
+    change = forward(change);
+    const double excess = intercept_ ? std::accumulate(dual_.begin(), dual_.end(), 0.0) : 0;
+    level_ += backward(change, -excess) - (count() > 0 ? constant_ * excess : 0);
+    return change;
+  }
+
+  // Frees at once every row that may be a support vector, and drops the others in blocks, which is
+  // far quicker than admitting the rows one by one.
+  void start_from_block() {
+    const Vector start = dual_;
+    for (Index i = 0; i < k_.rows(); ++i) {
+      if (std::isinf(cost_) || is_inside(i, dual_[i])) free_.push_back(i);
+    }
     while (count() > 0) {
       parallel_each(count(), count(), [&](Index b) {
         for (Index a = b; a < count(); ++a) lower_(a, b) = k_(free_[a], free_[b]) + constant_;
@@ -106,34 +121,28 @@ class ActiveSet {
         usable = lower_(a, a) * lower_(a, a) > 1e-8 * largest_;
       }
       if (!usable) break;
-      Vector dual;
-      for (const Index i : free_) dual.push_back(y_[i]);
-      dual = forward(dual);
-      const double level = backward(dual, 0);
+      k_.reset(dual_);
+      const Vector change = correction();
       Indices inside;
       for (Index a = 0; a < count(); ++a) {
-        if (dual[a] > low(free_[a]) && dual[a] < high(free_[a])) inside.push_back(free_[a]);
+        const Index i = free_[a];
+        if (is_inside(i, dual_[i] + change[a])) inside.push_back(i);
+        dual_[i] = std::clamp(dual_[i] + change[a], low(i), high(i));
       }
-      if (length(inside) == count()) {
-        for (Index a = 0; a < count(); ++a) {
-          dual_[free_[a]] = dual[a];
-          is_free_[free_[a]] = 1;
-        }
-        level_ = level;
+      if (inside == free_) {
+        for (const Index i : free_) is_free_[i] = 1;
         return;
       }
       free_ = inside;
     }
     free_.clear();
+    dual_ = start;
+    level_ = 0;
   }
 
   // Puts the free rows back on the margin, from which rounding moves them.
   void settle() {
-    Vector change;
-    for (const Index i : free_) change.push_back(shortfall(i));
-    change = forward(change);
-    const double excess = intercept_ ? std::accumulate(dual_.begin(), dual_.end(), 0.0) : 0;
-    level_ += backward(change, -excess) - (count() > 0 ? constant_ * excess : 0);
+    const Vector change = correction();
     for (Index a = 0; a < count(); ++a) {
       const Index i = free_[a];
       set(i, std::clamp(dual_[i] + change[a], low(i), high(i)));

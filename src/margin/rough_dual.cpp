@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "support/job.h"
 #include "support/random.h"
@@ -11,6 +12,7 @@ namespace interpolearn {
 // Coordinate ascent. The level is the multiplier of an augmented Lagrangian for the duals' sum.
 Vector rough_dual(InnerProducts products, const double* targets, double cost, bool intercept) {
   constexpr Index kPasses = 200;
+  products.keep_scores();
   const Index rows = products.rows();
   Vector dual(rows), diagonal(rows);
   double level = 0, sum = 0, penalty = 0;
@@ -29,19 +31,30 @@ Vector rough_dual(InnerProducts products, const double* targets, double cost, bo
 
   // The order only speeds the search, so it is the same for every call.
   Stream stream(Key(0));
-  for (Index pass = 0; pass < kPasses; ++pass) {
+  // A row that is held well against its bound sits out, until the others have settled.
+  Indices active;
+  double worst = HUGE_VAL;
+  for (Index visits = 0, pass = 0; visits < kPasses * rows && pass < 20 * kPasses; ++pass) {
     check_cancelled();
-    double worst = 0;
-    for (const Index i : stream.permutation(rows)) {
+    const bool whole = worst < 1e-2 || pass % 50 == 0;
+    if (whole) active = sequence(rows);
+    const double held = whole ? HUGE_VAL : worst;
+    Indices kept;
+    worst = 0;
+    for (const Index place : stream.permutation(length(active))) {
+      const Index i = active[place];
       if (!(diagonal[i] + penalty > 0)) continue;
       const double miss = targets[i] - products.score(i) - level - penalty * sum;
       const double value = clamped(i, dual[i] + miss / (diagonal[i] + penalty));
+      if (value != dual[i] || std::abs(miss) < held) kept.push_back(i);
       if (value == dual[i]) continue;
       worst = std::max(worst, std::abs(miss));
       set(i, value);
     }
+    visits += length(active);
+    active = std::move(kept);
     level += penalty * sum;
-    if (worst < 1e-2) break;
+    if (whole && worst < 1e-2) break;
   }
 
   // What is left of the sum comes off the heavier class.

@@ -31,12 +31,16 @@ struct Wanted {
   double square = std::numeric_limits<double>::infinity();
 };
 
+// How far beyond the k-th squared distance another still counts.
+struct Leeway {
+  double factor;
+  double term = 0;
+};
+
 // Gathers the neighbours of one query.
 class Collector {
  public:
-  Collector(Wanted wanted, Index dimension) : wanted_(wanted), ties_(tie_factor(dimension)) {
-    restart();
-  }
+  Collector(Wanted wanted, Leeway leeway) : wanted_(wanted), leeway_(leeway) { restart(); }
 
   void restart() {
     found_.clear();
@@ -48,11 +52,17 @@ class Collector {
   // Nothing farther than this can still count.
   double bound() const { return bound_; }
 
+  Index size() const { return length(found_); }
+
+  void offer(Neighbour neighbour) {
+    if (neighbour.square <= bound_) accept(neighbour);
+  }
+
   void offer(const double* squares, const int* sites, Index count) {
     for (Index i = kernels().first_at_most(squares, count, bound_); i < count;) {
       accept({squares[i], sites[i]});
       ++i;
-      if (i < count && squares[i] > bound_)
+      if (i < count && !(squares[i] <= bound_))
         i += kernels().first_at_most(squares + i, count - i, bound_);
     }
   }
@@ -77,7 +87,8 @@ class Collector {
       return;
     }
     std::push_heap(nearest_.begin(), nearest_.end());
-    if (length(nearest_) == wanted_.count) bound_ = nearest_.front() * ties_;
+    if (length(nearest_) == wanted_.count)
+      bound_ = nearest_.front() * leeway_.factor + leeway_.term;
     if (length(found_) >= prune_at_) prune();
   }
 
@@ -88,7 +99,7 @@ class Collector {
   }
 
   Wanted wanted_;
-  double ties_;
+  Leeway leeway_;
   double bound_ = 0;
   Index prune_at_ = 0;
   Vector nearest_;  // a heap of the least squares so far

@@ -46,7 +46,7 @@ Cut choose_cut(ConstView places, const int* points, Index count) {
 
 KdTree::KdTree(ConstView places) : leaf_size_(places.cols <= 4 ? 32 : 96), order_(places.rows) {
   std::iota(order_.begin(), order_.end(), 0);
-  build(places, order_.data(), order_.data() + places.rows, 0, nodes_);
+  build_in_parallel(places);
   for (Node& node : nodes_) {
     if (node.coordinate >= 0) continue;
     const auto begin = order_.begin() + node.first;
@@ -57,38 +57,70 @@ KdTree::KdTree(ConstView places) : leaf_size_(places.cols <= 4 ? 32 : 96), order
   points_.emplace(gather(places, Indices(sites_.begin(), sites_.end()), sequence(places.cols)));
 }
 
-void KdTree::build(ConstView places, int* begin, int* end, int depth,
-                   std::vector<Node>& nodes) const {
-  const Index count = end - begin;
-  const Index own = length(nodes);
-  nodes.push_back({0, 0, -1, static_cast<int>(begin - order_.data()), static_cast<int>(count)});
-  if (count <= leaf_size_ || depth == kDeepest) return;
+// A leaf of those points, or their cut, whose `count` is that of the points that now come first.
+KdTree::Node KdTree::divide(ConstView places, int first, int count, int depth) {
+  const Node leaf{0, 0, -1, first, count};
+  if (count <= leaf_size_ || depth >= kDeepest) return leaf;
   check_cancelled();
+  int* const begin = &order_[first];
+  int* const end = begin + count;
   const Cut cut = choose_cut(places, begin, count);
   const double* column = places.col(cut.coordinate);
   int* middle = begin;
+  double right_start = std::numeric_limits<double>::infinity();
   for (int* point = begin; point != end; ++point) {
     const bool left = column[*point] <= cut.threshold;
     std::swap(*point, *middle);
     middle += left ? 1 : 0;
   }
-  if (middle == end) return;  // the differences were lost to the unit
-  double right_start = std::numeric_limits<double>::infinity();
+  if (middle == end) return leaf;  // the differences were lost to the unit
   for (const int* point = middle; point != end; ++point)
     right_start = std::min(right_start, column[*point]);
+  return {cut.threshold, right_start, static_cast<int>(cut.coordinate), 0,
+          static_cast<int>(middle - begin)};
+}
 
-  // A link to a right child is relative, so that subtrees can be built apart and joined.
-  std::vector<Node> right;
-  const auto child = [&](Index side) {
-    side == 0 ? build(places, begin, middle, depth + 1, nodes)
-              : build(places, middle, end, depth + 1, right);
+void KdTree::build(ConstView places, int first, int count, int depth, std::vector<Node>& nodes) {
+  const Node node = divide(places, first, count, depth);
+  const Index own = length(nodes);
+  nodes.push_back(node);
+  if (node.coordinate < 0) return;
+  build(places, first, node.count, depth + 1, nodes);
+  nodes[own].first = static_cast<int>(length(nodes) - own);
+  build(places, first + node.count, count - node.count, depth + 1, nodes);
+}
+
+// The top levels are cut one after another, and the subtrees below them built apart. A link to a
+// right child is relative, so the parts need only be joined.
+void KdTree::build_in_parallel(ConstView places) {
+  struct Part {
+    int first = 0;
+    int count = 0;
+    std::vector<Node> nodes;
   };
-  const bool apart = depth == 0 && count > 10000;
-  apart ? parallel_for(2, child) : child(0);
-  nodes[own] = {cut.threshold, right_start, static_cast<int>(cut.coordinate),
-                static_cast<int>(length(nodes) - own), 0};
-  if (!apart) return build(places, middle, end, depth + 1, nodes);
-  nodes.insert(nodes.end(), right.begin(), right.end());
+  int levels = 0;
+  while (levels < 6 && places.rows >> levels > 8192) ++levels;
+  std::vector<Part> parts(std::size_t{2} << levels);  // the children of part k are 2k and 2k + 1
+  parts[1].count = static_cast<int>(places.rows);
+  for (int depth = 0; depth <= levels; ++depth) {
+    parallel_for(Index{1} << depth, [&](Index offset) {
+      const Index k = (Index{1} << depth) + offset;
+      Part& part = parts[k];
+      if (depth == levels) return build(places, part.first, part.count, depth, part.nodes);
+      const Node node = part.nodes.emplace_back(divide(places, part.first, part.count, depth));
+      if (node.coordinate < 0) return;
+      parts[2 * k] = {part.first, node.count, {}};
+      parts[2 * k + 1] = {part.first + node.count, part.count - node.count, {}};
+    });
+  }
+  for (Index k = (Index{1} << levels) - 1; k > 0; --k) {
+    std::vector<Node>& nodes = parts[k].nodes;
+    if (nodes[0].coordinate < 0) continue;
+    nodes[0].first = 1 + static_cast<int>(parts[2 * k].nodes.size());
+    for (const Index child : {2 * k, 2 * k + 1})
+      nodes.insert(nodes.end(), parts[child].nodes.begin(), parts[child].nodes.end());
+  }
+  nodes_ = std::move(parts[1].nodes);
 }
 
 Index KdTree::visit(Index node, double square, const double* query, Collector& collector,

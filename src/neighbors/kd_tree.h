@@ -30,7 +30,9 @@ class KdTree {
     int count;
   };
 
-  void build(ConstView places, int* begin, int* end, int depth, std::vector<Node>& nodes) const;
+  Node divide(ConstView places, int first, int count, int depth);
+  void build(ConstView places, int first, int count, int depth, std::vector<Node>& nodes);
+  void build_in_parallel(ConstView places);
   Index visit(Index node, double square, const double* query, Collector& collector,
               double* offsets) const;
 

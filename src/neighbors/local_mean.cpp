@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "linalg/products.h"
+#include "neighbors/search.h"
 #include "support/memory.h"
 #include "support/parallel.h"
 
@@ -43,10 +44,8 @@ Matrix weighted_sums(const LocalRule& rule, const Sites& sites, ConstView sums, 
   return totals;
 }
 
-}  // namespace
-
-Matrix local_means(const LocalRule& rule, const Sites& sites, ConstView y, ConstView queries,
-                   const Vector& fallback) {
+Matrix means_at_sites(const LocalRule& rule, const Sites& sites, ConstView y, ConstView queries,
+                      const Vector& fallback) {
   const Matrix totals = weighted_sums(rule, sites, sites.sums(y), sites.scaled(queries), nullptr);
   Matrix means(queries.rows, y.cols * rule.steps);
   parallel_each(queries.rows, means.cols, [&](Index q) {
@@ -57,6 +56,18 @@ Matrix local_means(const LocalRule& rule, const Sites& sites, ConstView y, Const
     }
   });
   return means;
+}
+
+}  // namespace
+
+Matrix local_means(const LocalRule& rule, ConstView x, ConstView y, ConstView queries,
+                   const Vector& fallback) {
+  if (rule.nearest == 0 || queries.rows == 0 || queries.rows > 16 || x.rows < 1000) {
+    return means_at_sites(rule, Sites(x), y, queries, fallback);
+  }
+  const Indices rows = rows_near(x, queries, rule.nearest);
+  return means_at_sites(rule, Sites(gather(x, rows, sequence(x.cols))),
+                        gather(y, rows, sequence(y.cols)), queries, fallback);
 }
 
 Matrix left_out_means(const LocalRule& rule, const Sites& sites, ConstView y, const Indices& rows) {

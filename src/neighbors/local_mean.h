@@ -29,10 +29,11 @@ using WeightSink = std::function<void(const SiteWeights&)>;
 struct LocalRule {
   Index steps;
   std::function<void(const Sites&, ConstView queries, const int* own, const WeightSink&)> weigh;
+  Index nearest = 0;  // if positive, only this many rows and their ties have any weight
 };
 
 // A column for each output, for each step in turn. `fallback` stands in where nothing has weight.
-Matrix local_means(const LocalRule& rule, const Sites& sites, ConstView y, ConstView queries,
+Matrix local_means(const LocalRule& rule, ConstView x, ConstView y, ConstView queries,
                    const Vector& fallback);
 
 // The same for the given training rows, each without itself; NaN where nothing else has weight.

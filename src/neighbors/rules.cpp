@@ -151,11 +151,13 @@ void weigh_everything(Window window, double exponent, const Vector& squares, con
 }  // namespace
 
 LocalRule nearest_rule(Indices counts, double exponent) {
-  const Index steps = length(counts);
-  return {steps, [counts = std::move(counts), exponent](const Sites& sites, ConstView queries,
-                                                        const int* own, const WeightSink& sink) {
+  const Index steps = length(counts), most = counts.back();
+  return {steps,
+          [counts = std::move(counts), exponent](const Sites& sites, ConstView queries,
+                                                 const int* own, const WeightSink& sink) {
             weigh_nearest(counts, exponent, sites, queries, own, sink);
-          }};
+          },
+          most};
 }
 
 LocalRule window_rule(Window window, double exponent, Vector bandwidths) {

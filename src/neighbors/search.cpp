@@ -1,10 +1,14 @@
 #include "neighbors/search.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
+#include <optional>
+#include <utility>
 
 #include "linalg/points.h"
 #include "neighbors/kd_tree.h"
+#include "neighbors/screen.h"
 #include "support/parallel.h"
 
 namespace interpolearn {
@@ -12,15 +16,18 @@ namespace {
 
 using Visit = std::function<void(Index, const Neighbours&)>;
 
-// Building a tree costs about as much as measuring this many queries against every point.
-constexpr Index kQueriesWorthATree = 100;
+std::vector<int> counting(Index count) {
+  std::vector<int> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
 
 class TreeSearch {
  public:
   TreeSearch(const KdTree& tree, ConstView queries, Wanted wanted)
       : tree_(tree),
         queries_(queries),
-        collector_(wanted, queries.cols),
+        collector_(wanted, {tie_factor(queries.cols)}),
         query_(queries.cols),
         offsets_(queries.cols) {}
 
@@ -40,42 +47,94 @@ class TreeSearch {
   Vector offsets_;
 };
 
-bool tree_pays(const KdTree& tree, Index points, ConstView queries, Wanted wanted) {
+bool tree_pays(const KdTree& tree, Index points, ConstView queries, Wanted wanted, bool screened) {
   constexpr Index kTrials = 16;
   TreeSearch trial(tree, queries, wanted);
   Index measured = 0;
   for (Index k = 0; k < kTrials; ++k) measured += trial.run(k * queries.rows / kTrials);
-  // A tile measures a pair about three times as fast as a leaf does; but it holds what it finds
-  // for a whole block of queries, which within a radius may be everything.
-  return wanted.count == 0 || 3 * measured < kTrials * points;
+  // A tile measures a pair about three times as fast as a leaf does, and a screen eight times; but
+  // they hold what they find for a whole block of queries, which within a radius may be everything.
+  return wanted.count == 0 || (screened ? 8 : 3) * measured < kTrials * points;
+}
+
+std::vector<Collector> measure_all(const Points& points, const std::vector<int>& sites,
+                                   ConstView queries, Wanted wanted) {
+  constexpr Index kTile = 256;
+  const Points asked(queries);
+  std::vector<Collector> collectors(queries.rows, Collector(wanted, {tie_factor(queries.cols)}));
+  const Matrix room =
+      padded_matrix(kTile + kPanelPoints, queries.rows);  // a stride that spares the cache
+  for (Index i = 0; i < points.size(); i += kTile) {
+    check_cancelled();
+    const MatrixView tile = room.row_range(0, std::min(kTile, points.size() - i));
+    squared_distances(points, i, asked, 0, tile);
+    for (Index q = 0; q < queries.rows; ++q) collectors[q].offer(tile.col(q), &sites[i], tile.rows);
+  }
+  return collectors;
+}
+
+// Replaces each query's candidates by those that are its neighbours.
+void measure_candidates(const Points& points, ConstView queries, Wanted wanted,
+                        std::vector<Collector>& collectors) {
+  const Matrix columns = Matrix::transpose_of(queries);
+  std::array<double, kPanelPoints> squares{};
+  for (Index q = 0; q < queries.rows; ++q) {
+    Collector exact(wanted, {tie_factor(queries.cols)});
+    for (const Neighbour& candidate : collectors[q].finish()) {
+      squared_distances(points, candidate.site, kPanelPoints, columns.col(q), squares.data());
+      exact.offer({squares[candidate.site % kPanelPoints], candidate.site});
+    }
+    collectors[q] = std::move(exact);
+  }
 }
 
 void search_all_pairs(ConstView places, ConstView queries, Wanted wanted, const Visit& visit) {
-  constexpr Index kTile = 256;
   const Points points(places);
-  const Points asked(queries);
-  std::vector<int> sites(places.rows);
-  std::iota(sites.begin(), sites.end(), 0);
+  std::optional<Screen> screen;
+  if (Screen::suits(places, queries.rows, wanted)) screen.emplace(places);
+  const std::vector<int> sites = counting(places.rows);
   parallel_ranges(queries.rows, kQueryBlock, [&](Index first, Index count) {
-    std::vector<Collector> collectors(count, Collector(wanted, places.cols));
-    const Matrix room =
-        padded_matrix(kTile + kPanelPoints, count);  // a stride that spares the cache
-    for (Index i = 0; i < places.rows; i += kTile) {
-      check_cancelled();
-      const MatrixView tile = room.row_range(0, std::min(kTile, places.rows - i));
-      squared_distances(points, i, asked, first, tile);
-      for (Index q = 0; q < count; ++q) collectors[q].offer(tile.col(q), &sites[i], tile.rows);
-    }
-    for (Index q = 0; q < count; ++q) visit(first + q, collectors[q].finish());
+    const ConstView block = queries.row_range(first, count);
+    auto found = screen ? screen->candidates(block, wanted.count) : std::nullopt;
+    if (found) measure_candidates(points, block, wanted, *found);
+    if (!found) found = measure_all(points, sites, block, wanted);
+    for (Index q = 0; q < count; ++q) visit(first + q, (*found)[q].finish());
   });
 }
 
 }  // namespace
 
+Indices rows_near(ConstView x, ConstView queries, Index count) {
+  constexpr Index kCached = 2048;
+  const Matrix squares(x.rows, queries.rows);
+  parallel_each(ceil_div(x.rows, kCached), kCached * x.cols * queries.rows, [&](Index chunk) {
+    const Index first = chunk * kCached, size = std::min(kCached, x.rows - first);
+    for (Index q = 0; q < queries.rows; ++q) {
+      std::fill_n(&squares(first, q), size, 0.0);
+      for (Index j = 0; j < x.cols; ++j)
+        kernels().add_squared_gaps(&x(first, j), queries(q, j), &squares(first, q), size);
+    }
+  });
+  const std::vector<int> all = counting(x.rows);
+  Indices rows;
+  for (Index q = 0; q < queries.rows; ++q) {
+    // Squares that underflow or overflow are tied here, and told apart by the search proper.
+    Collector collector({count}, {1 + 1e-9, 1e-290});
+    collector.offer(squares.col(q), all.data(), x.rows);
+    for (const Neighbour& found : collector.finish()) rows.push_back(found.site);
+  }
+  std::sort(rows.begin(), rows.end());
+  rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+  return rows;
+}
+
 void search(ConstView places, ConstView queries, Wanted wanted, const Visit& visit) {
-  if (queries.rows < kQueriesWorthATree) return search_all_pairs(places, queries, wanted, visit);
+  // Building a tree costs about as much as taking this many queries past every point.
+  const bool screened = Screen::suits(places, queries.rows, wanted);
+  if (queries.rows < (screened ? 2000 : 100))
+    return search_all_pairs(places, queries, wanted, visit);
   const KdTree tree(places);
-  if (!tree_pays(tree, places.rows, queries, wanted))
+  if (!tree_pays(tree, places.rows, queries, wanted, screened))
     return search_all_pairs(places, queries, wanted, visit);
   parallel_ranges(queries.rows, kQueryBlock, [&](Index first, Index count) {
     TreeSearch searcher(tree, queries, wanted);

@@ -4,11 +4,13 @@
 #include <numeric>
 
 #include "linalg/points.h"
+#include "support/error.h"
 #include "support/parallel.h"
 
 namespace interpolearn {
 
 Sites::Sites(ConstView x) : unit_(distance_unit(x)), site_of_(x.rows), rows_(x.rows) {
+  require_intact(x.rows > 0 && all_finite(x));
   const std::vector<std::uint64_t> hashes = row_hashes(x);
   const auto same = [&](Index a, Index b) {
     if (hashes[a] != hashes[b]) return false;
@@ -31,7 +33,9 @@ Sites::Sites(ConstView x) : unit_(distance_unit(x)), site_of_(x.rows), rows_(x.r
     }
     site_of_[i] = site_of_[table[slot]];
   }
-  places_ = scaled(gather(x, firsts, sequence(x.cols)));
+  const bool as_given = length(firsts) == x.rows && unit_ == 1;
+  if (!as_given) own_places_ = scaled(gather(x, firsts, sequence(x.cols)));
+  places_ = as_given ? x : own_places_;
 
   starts_.assign(firsts.size() + 2, 0);
   for (const int site : site_of_) ++starts_[site + 2];

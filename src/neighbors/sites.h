@@ -9,6 +9,7 @@ namespace interpolearn {
 // The distinct rows of a matrix. Searching among these keeps duplicates from costing anything.
 class Sites {
  public:
+  // x must outlive the object.
   explicit Sites(ConstView x);
 
   Index size() const { return places_.rows; }
@@ -33,7 +34,8 @@ class Sites {
 
  private:
   double unit_;
-  Matrix places_;
+  Matrix own_places_;
+  ConstView places_;
   Vector counts_;
   std::vector<int> site_of_;
   std::vector<int> starts_;

@@ -4,64 +4,35 @@
 #include <cmath>
 
 #include "linalg/products.h"
-#include "support/job.h"
-#include "support/parallel.h"
 
 namespace interpolearn {
 
 NetworkObjective::NetworkObjective(const Network& network, ConstView x, ConstView targets,
                                    Loss loss)
-    : Objective(network.parameters(), x.rows, loss), x_(x), targets_(targets) {
-  // Each share has work enough for a thread, and all their gradients stay small. With one share,
-  // the products are threaded instead.
-  const Index most = std::min({ceil_div(x.rows, 2 * Pass::kTile), x.rows * size() >> 17,
-                               (Index{1} << 23) / size(), Index{32}});
-  for (Index s = 0; s < std::max(most, Index{1}); ++s) {
-    shares_.push_back({Pass(network, std::min(x.rows, Pass::kTile)), Vector(size()), {}});
-  }
+    : Objective(network.parameters(), x.rows, loss),
+      x_(x),
+      targets_(targets),
+      tiles_(x.rows, Pass::kTile, size()) {
+  for (Index s = 0; s < tiles_.shares(); ++s)
+    passes_.emplace_back(network, std::min(x.rows, Pass::kTile));
 }
 
 Loss::Value NetworkObjective::run(const double* theta, ConstView x, ConstView targets, double* out,
                                   const double* kinks) {
-  const Index tiles = ceil_div(x.rows, Pass::kTile), used = std::min(tiles, length(shares_));
-  parallel_ranges(used, 1, [&](Index s, Index) {
-    Share& share = shares_[s];
-    share.total = {-HUGE_VAL, 0};
-    if (out != nullptr) std::fill(share.gradient.begin(), share.gradient.end(), 0.0);
-    for (Index tile = s; tile < tiles; tile += used) {
-      check_cancelled();
-      const Index first = tile * Pass::kTile, count = std::min(Pass::kTile, x.rows - first);
-      const MatrixView outputs = share.pass.forward(theta, x.row_range(first, count), kinks);
-      const Matrix slopes = Matrix::copy_of(outputs);
-      const Matrix wanted = Matrix::copy_of(targets.row_range(first, count));
-      const Loss::Value part = loss().differentiate(wanted.data, slopes.data, count * slopes.cols);
-
-      // The sums are kept in the largest scale so far.
-      if (part.log_scale > share.total.log_scale) {
-        const double shrink = std::exp(share.total.log_scale - part.log_scale);
-        share.total = {part.log_scale, share.total.mean * shrink};
-        if (out != nullptr && tile != s) {
-          for (double& entry : share.gradient) entry *= shrink;
-        }
-      }
-      const double weight = std::exp(part.log_scale - share.total.log_scale) / real(x.rows);
-      share.total.mean += weight * part.mean * real(count * slopes.cols);
-      if (out == nullptr) continue;
-      copy(slopes, outputs);
-      share.pass.backward(theta);
-      share.pass.add_gradient(weight, share.gradient.data());
-    }
-  });
-  Loss::Value total{-HUGE_VAL, 0};
-  for (Index s = 0; s < used; ++s)
-    total.log_scale = std::max(total.log_scale, shares_[s].total.log_scale);
-  if (out != nullptr) std::fill_n(out, size(), 0.0);
-  for (Index s = 0; s < used; ++s) {
-    const double weight = std::exp(shares_[s].total.log_scale - total.log_scale);
-    total.mean += weight * shares_[s].total.mean;
-    if (out != nullptr) axpy(weight, shares_[s].gradient.data(), out, size());
-  }
-  return total;
+  const auto evaluate = [&](Index share, Index first, Index count) {
+    const MatrixView outputs = passes_[share].forward(theta, x.row_range(first, count), kinks);
+    const Matrix slopes = Matrix::copy_of(outputs);
+    const Matrix wanted = Matrix::copy_of(targets.row_range(first, count));
+    Loss::Value part = loss().differentiate(wanted.data, slopes.data, count * slopes.cols);
+    part.mean *= real(slopes.cols);
+    copy(slopes, outputs);
+    return part;
+  };
+  return tiles_.run(x.rows, out, evaluate,
+                    [&](Index share, Index, Index, double weight, double* sums) {
+                      passes_[share].backward(theta);
+                      passes_[share].add_gradient(weight, sums);
+                    });
 }
 
 Loss::Value NetworkObjective::sampled_gradient(const double* theta, Index count, Stream& stream,

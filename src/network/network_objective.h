@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "descent/objective.h"
+#include "descent/tile_sums.h"
 #include "network/network.h"
 
 namespace interpolearn {
@@ -23,19 +24,13 @@ class NetworkObjective : public Objective {
   Vector hessian_times(const Vector& theta, const Vector& direction);
 
  private:
-  // A share of the rows, with its own sums.
-  struct Share {
-    Pass pass;
-    Vector gradient;
-    Loss::Value total;
-  };
-
   Loss::Value run(const double* theta, ConstView x, ConstView targets, double* out,
                   const double* kinks = nullptr);
 
   ConstView x_;
   ConstView targets_;
-  std::vector<Share> shares_;
+  TileSums tiles_;
+  std::vector<Pass> passes_;  // one for each share
 };
 
 }  // namespace interpolearn

@@ -1,6 +1,7 @@
 #include "support/matrix.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <numeric>
 
@@ -92,12 +93,26 @@ Matrix gather(ConstView source, const Indices& rows, const Indices& cols) {
 }
 
 double range_unit(ConstView a) {
-  double half_range = 0;
-  for (Index k = 0; k < a.cols && a.rows > 0; ++k) {
-    const auto [low, high] = std::minmax_element(a.col(k), a.col(k) + a.rows);
-    half_range = std::max(half_range, *high / 2 - *low / 2);
-  }
+  Vector halves(a.cols + 1);
+  parallel_each(a.rows > 0 ? a.cols : 0, a.rows, [&](Index k) {
+    double low = a(0, k), high = low;
+    for (Index i = 1; i < a.rows; ++i) {
+      low = std::min(low, a(i, k));
+      high = std::max(high, a(i, k));
+    }
+    halves[k] = std::min(high / 2 - low / 2, 0x1p1023);
+  });
+  const double half_range = *std::max_element(halves.begin(), halves.end());
   return half_range > 0 ? std::ldexp(1.0, -std::max(std::ilogb(half_range), -1000) - 1) : 1;
+}
+
+bool all_finite(ConstView a) {
+  std::atomic<bool> finite{true};
+  parallel_each(a.cols, a.rows, [&](Index j) {
+    if (!std::all_of(a.col(j), a.col(j) + a.rows, [](double v) { return std::isfinite(v); }))
+      finite = false;
+  });
+  return finite;
 }
 
 Indices sequence(Index count) {

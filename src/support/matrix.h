@@ -82,6 +82,8 @@ Matrix gather(ConstView source, const Indices& rows, const Indices& cols);
 // A power of two that brings the widest range of a column near 1, so that squares are safe.
 double range_unit(ConstView a);
 
+bool all_finite(ConstView a);
+
 // 0, 1, ..., count - 1.
 Indices sequence(Index count);
 

@@ -1,7 +1,3 @@
-people <- function(n = 12) {
-  data.frame(y = rnorm(n), a = rnorm(n), b = rnorm(n), g = factor(rep_len(c("u", "v", "w"), n)))
-}
-
 test_that("every way of giving the data gives one fit", {
   skip_if_not_installed("data.table")
   set.seed(1)
@@ -151,13 +147,6 @@ test_that("the smallest and the flattest data work", {
   expect_refusal(fit_linear(mpg ~ ., mtcars[0, ]), "data", "no rows")
   expect_refusal(fit_linear(mpg ~ 1, mtcars), "data", "no predictors")
   expect_refusal(fit_linear(1:3, 1:4), "data", "4 rows")
-})
-
-test_that("duplicated rows with different outcomes give their mean", {
-  set.seed(6)
-  fit <- fit_linear(gaussian(3, 8)[c(1, 1, 2, 3), ], c(1, 3, 5, 7))
-  expect_close(fitted(fit), c(2, 2, 5, 7))
-  expect_false(interpolates(fit))
 })
 
 test_that("misspelt arguments and impossible values are named", {

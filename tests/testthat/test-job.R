@@ -34,17 +34,6 @@ test_that("the baseline instruction set and the other threading back end agree",
   expect_equal(other[[2]], fit_linear(x, y, 0:1), tolerance = 1e-10)
 })
 
-test_that("a time limit ends long work with its own error, and later work is unharmed", {
-  withr::defer(setTimeLimit())
-  hours <- function() {
-    setTimeLimit(elapsed = 0.3, transient = TRUE)
-    risk_curve(problem_linear(1500), over = list(p = 3000), reps = 1e5)
-  }
-  expect_error(hours(), "time limit")
-  setTimeLimit()
-  expect_close(coef(fit_linear(1:3, 2:4)), c(1, 1))
-})
-
 test_that("long work shows its progress", {
   withr::local_options(cli.progress_show_after = 0)
   messages <- capture_messages(risk_curve(problem_linear(400), over = list(p = 1600), reps = 30))

@@ -98,3 +98,12 @@ test_that("a curve measures the predicted classes, not the margins", {
   )
   expect_close(curve$risk, 2 * curve$error)
 })
+
+test_that("a large soft margin, which starts from a block of rows and shrinks, is optimal", {
+  set.seed(5)
+  x <- gaussian(3000, 4)
+  y <- sign(x[, 1] + x[, 2]^2 - 1 + rnorm(3000))
+  for (kernel in list(kernel_linear(), kernel_gaussian(2))) {
+    expect_optimal(fit_max_margin(x, y, kernel, cost = 0.5), kernel_matrix(kernel, x), y, 0.5)
+  }
+})

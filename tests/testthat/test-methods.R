@@ -1,30 +1,26 @@
-test_estimators(
-  "the standard methods work, with the same names",
-  NULL,
-  function(fit, outcome, traits) {
-    data <- data.frame(gaussian(12, 14), group = c("a", "b"), y = outcome(rnorm(12)))
-    kinds <- list(data, if ("classes" %in% traits) transform(data, y = gl(3, 4)))
-    for (data in Filter(Negate(is.null), kinds)) {
-      model <- fit(y ~ ., data)
-      expect_equal(names(tidy(model))[1:2], c("term", "estimate"))
-      expect_type(tidy(model)$estimate, "double")
-      expect_equal(names(glance(model))[1:4], c("nobs", "predictors", "train", "interpolates"))
-      expect_equal(nrow(glance(model)), 1)
-      expect_equal(
-        augment(model, data)[[if (is.factor(data$y)) ".pred_class" else ".pred"]],
-        predict(model, data)
-      )
-      expect_output(print(summary(model)), "training error")
-      expect_equal(nobs(model), 12)
-      withr::with_pdf(NULL, expect_silent(plot(model)))
-      expect_identical(withr::with_seed(1, update(model)), model)
-      expect_identical(
-        withr::with_seed(1, scores(update(model, data = data[-1, ]), data)),
-        scores(fit(y ~ ., data[-1, ]), data)
-      )
-    }
+test_estimators("the standard methods work, with the same names", NULL, {
+  data <- data.frame(gaussian(12, 14), group = c("a", "b"), y = outcome(rnorm(12)))
+  kinds <- list(data, if (has("classes")) transform(data, y = gl(3, 4)))
+  for (data in Filter(Negate(is.null), kinds)) {
+    model <- fit(y ~ ., data)
+    expect_equal(names(tidy(model))[1:2], c("term", "estimate"))
+    expect_type(tidy(model)$estimate, "double")
+    expect_equal(names(glance(model))[1:4], c("nobs", "predictors", "train", "interpolates"))
+    expect_equal(nrow(glance(model)), 1)
+    expect_equal(
+      augment(model, data)[[if (is.factor(data$y)) ".pred_class" else ".pred"]],
+      predict(model, data)
+    )
+    expect_output(print(summary(model)), "training error")
+    expect_equal(nobs(model), 12)
+    withr::with_pdf(NULL, expect_silent(plot(model)))
+    expect_identical(withr::with_seed(1, update(model)), model)
+    expect_identical(
+      withr::with_seed(1, scores(update(model, data = data[-1, ]), data)),
+      scores(fit(y ~ ., data[-1, ]), data)
+    )
   }
-)
+})
 
 test_that("update() changes what it is told to, and keeps the rest", {
   fit <- fit_linear(mpg ~ wt + log(hp) - 1, mtcars, lambda = 2, standardize = TRUE)
