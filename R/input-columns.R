@@ -67,7 +67,9 @@ occurring_levels <- function(column, name) {
   if (is.factor(column)) {
     levels(column)[tabulate(column, nlevels(column)) > 0]
   } else {
-    sort(unique(enc2utf8(as.vector(column))), method = "radix")
+    labels <- unique(as.vector(column))
+    check_spacing(labels, name)
+    labels[order(enc2utf8(labels), method = "radix", na.last = NA)]
   }
 }
 

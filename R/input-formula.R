@@ -133,7 +133,9 @@ has_plain_dot <- function(side) {
 
 evaluate_term <- function(expression, data, env = globalenv()) {
   withCallingHandlers(eval(expression, data, env), error = function(e) {
-    abort("data", "Cannot compute {.code {deparse1(expression)}}.", parent = e)
+    absent <- !all(all.vars(expression) %in% names(data))
+    columns <- if (absent && length(data) > 0) "The data have the column{?s} {.val {utils::head(names(data), 20)}}."
+    abort("data", c("Cannot compute {.code {deparse1(expression)}}.", i = columns), parent = e)
   })
 }
 

@@ -1,8 +1,9 @@
 # Stops if a text column holds numbers or dates that a reader failed to parse. Taken as
 # categories they would give a model that runs and means nothing.
 check_not_misread <- function(column, name) {
-  values <- if (is.factor(column)) levels(droplevels(column)) else unique(as.vector(column))
-  values <- trimws(iconv(values[!is.na(values)], to = "ASCII", sub = " "))
+  texts <- if (is.factor(column)) levels(droplevels(column)) else unique(as.vector(column))
+  texts <- texts[!is.na(texts)]
+  values <- trimws(iconv(texts, to = "ASCII", sub = " "))
   counts <- tabulate(match(column, unique(column[!is.na(column)])))
   level_per_row <- length(values) > max(2, length(column) / 2)
   # A factor was made on purpose, unless it has about as many levels as rows.
@@ -18,8 +19,7 @@ check_not_misread <- function(column, name) {
   if (!any(numeric) || (mean(numeric) < 0.5 && sum(counts[numeric]) < sum(counts) / 2)) {
     return(invisible())
   }
-  unreadable <- values[is.na(suppressWarnings(as.numeric(values)))]
-  example <- c(unreadable, values)[1]
+  example <- c(texts[is.na(suppressWarnings(as.numeric(values)))], texts)[1]
   abort(
     "data",
     c(
@@ -29,4 +29,19 @@ check_not_misread <- function(column, name) {
       i = "If these are categories, make it a factor whose levels repeat or are words."
     )
   )
+}
+
+# read.csv() keeps stray spaces, which would split one category in two.
+check_spacing <- function(labels, name) {
+  trimmed <- gsub("^[ \t]+|[ \t]+$", "", labels, useBytes = TRUE)
+  twins <- labels[trimmed %in% trimmed[anyDuplicated(trimmed)]]
+  if (length(twins) > 0) {
+    abort(
+      "data",
+      c(
+        "Column {.val {name}} has the labels {.val {twins}}, which differ only in their spaces.",
+        i = "See {.arg strip.white} in {.fn read.csv}, or {.fn trimws}. If they are meant, make it a factor."
+      )
+    )
+  }
 }

@@ -26,6 +26,7 @@
 #' No row is ever dropped unasked. These are errors that name the column:
 #' * `NA`, `NaN` or `Inf` in training data, and `Inf` in new data;
 #' * numbers or dates that were read as text, such as `"1,5"` or `"12 %"`;
+#' * text labels that differ only in the spaces around them;
 #' * a missing column, a column of another type, or a level not seen in training;
 #' * a term such as `I(x - mean(x))`, whose value for a row would depend on the other new rows.
 #'

@@ -29,7 +29,7 @@ R_MAKEVARS_USER=$PWD/Makevars MAKEFLAGS=-j$(nproc) R CMD INSTALL --no-test-load 
 # R itself is not instrumented, so the runtime is preloaded: into R alone, and not the shell that starts it.
 cat > preload << EOF
 #!/bin/sh
-LD_PRELOAD="$(g++ -print-file-name=$runtime) $(g++ -print-file-name=libstdc++.so)" exec setarch -R "\$@"
+LD_PRELOAD="$(g++ -print-file-name=$runtime) $(g++ -print-file-name=libstdc++.so)" exec setarch -R "\$1" --no-echo --file=run.R
 EOF
 chmod +x preload
 export R_LIBS="$PWD/library${R_LIBS:+:$R_LIBS}" TZ=UTC INTERPOLEARN_DAMAGE_ROUNDS=${INTERPOLEARN_DAMAGE_ROUNDS:-200}
@@ -38,6 +38,6 @@ export ASAN_OPTIONS="detect_leaks=0:allocator_may_return_null=1:$reports" UBSAN_
 export TSAN_OPTIONS="die_after_fork=0:$reports"
 echo "source('$root/tools/setup.R'); run_tests('$root', if (nzchar('$filter')) '$filter')" > run.R
 status=0
-R --debugger="$PWD/preload" --no-echo --file=run.R || status=$?
+R --debugger="$PWD/preload" || status=$?
 if compgen -G 'report.*' > /dev/null; then cat report.* && status=1; fi
 exit $status

@@ -176,3 +176,17 @@ test_that("misspelt arguments and impossible values are named", {
   expect_refusal(fit_linear(mpg ~ ., mtcars, intercept = NA), "argument", "intercept")
   expect_refusal(fit_linear(mpg ~ ., mtcars, threads = 0.5), "argument", "threads")
 })
+
+test_that("a file that read.csv() misreads is an error that names the column", {
+  fit_file <- function(...) fit_linear(y ~ ., read.csv(text = c(...)))
+  expect_refusal(fit_file("site;y", "a;1", "b;2"), "data", 'the column "site.y"')
+  expect_refusal(fit_file("site,y", "a,1", "b,2", "a ,3"), "data", '"site".*spaces')
+  expect_length(coef(fit_file("site,y", " a,1", " b,2", " a,3")), 3)
+})
+
+test_that("accented labels work in an ASCII locale", {
+  withr::local_locale(LC_CTYPE = "C")
+  data <- data.frame(site = c("b", rawToChar(as.raw(c(0xc3, 0xa9))), "a"), y = c(1, 2, 4))
+  expect_equal(predict(fit_linear(y ~ site, data), data), data$y)
+  expect_equal(as.character(predict(fit_knn(site ~ y, data), data)), data$site)
+})
