@@ -7,7 +7,7 @@ read_formula <- function(formula, data) {
   env <- environment(formula) %||% globalenv()
   name <- deparse1(formula[[2]])
   data <- formula_data(data)
-  y <- evaluate_term(formula[[2]], data[intersect(all.vars(formula[[2]]), names(data))], env)
+  y <- evaluate_term(formula[[2]], data[intersect(all.vars(formula[[2]]), names(data))], env, names(data))
   data <- add_loose_variables(data, all.vars(formula[[3]]), env, NROW(y))
   parsed <- parse_terms(formula, data$own, names(data$all))
   data <- data$all
@@ -131,10 +131,10 @@ has_plain_dot <- function(side) {
   identical(side, quote(.))
 }
 
-evaluate_term <- function(expression, data, env = globalenv()) {
+evaluate_term <- function(expression, data, env = globalenv(), present = names(data)) {
   withCallingHandlers(eval(expression, data, env), error = function(e) {
-    absent <- !all(all.vars(expression) %in% names(data))
-    columns <- if (absent && length(data) > 0) "The data have the column{?s} {.val {utils::head(names(data), 20)}}."
+    absent <- !all(all.vars(expression) %in% present) && length(present) > 0
+    columns <- if (absent) "The data have the column{?s} {.val {present}}."
     abort("data", c("Cannot compute {.code {deparse1(expression)}}.", i = columns), parent = e)
   })
 }

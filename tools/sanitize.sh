@@ -21,7 +21,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 mkdir library
-echo "CXX17FLAGS = -O1 -g1 -fno-omit-frame-pointer $flags" > Makevars
+printf '%s\n' "CXX17FLAGS = -O1 -g1 -fno-omit-frame-pointer $flags" "LDFLAGS += $flags" > Makevars
 R CMD build --no-build-vignettes "$root" > /dev/null
 R_MAKEVARS_USER=$PWD/Makevars MAKEFLAGS=-j$(nproc) R CMD INSTALL --no-test-load -l library ./*.tar.gz \
   > build.log 2>&1 || { tail -40 build.log && exit 1; }

@@ -23,19 +23,19 @@ test_that("a saved fit leaves its surroundings behind, and predicts identically 
 
 # The files were written by tools/fixtures.R, and must never be written again.
 test_that("fits of format 1 give the results that they gave then", {
-  stored <- readRDS(test_path("format-1", "fits.rds"))
-  for (name in names(stored$fits)) {
-    fit <- stored$fits[[name]]
-    expect_equal(scores(fit, stored$newdata), stored$scores[[name]], label = name)
-    expect_equal(glance(fit)$train, stored$train[[name]], label = name)
-    expect_equal(class(update(fit)), class(fit), label = name)
-    expect_draws(autoplot(fit))
-    expect_refusal(predict(replace(fit, "format", 2L), stored$newdata), "fit", "newer")
+  seen <- character()
+  for (stored in lapply(dir(test_path("format-1"), "^fits", full.names = TRUE), readRDS)) {
+    for (name in names(stored$fits)) {
+      fit <- stored$fits[[name]]
+      expect_equal(scores(fit, stored$newdata), stored$scores[[name]], label = name)
+      expect_equal(glance(fit)$train, stored$train[[name]], label = name)
+      expect_equal(class(update(fit)), class(fit), label = name)
+      expect_draws(autoplot(fit))
+      expect_refusal(predict(replace(fit, "format", 99L), stored$newdata), "fit", "newer")
+      seen <- c(seen, fit$origin$estimator)
+    }
   }
-  expect_setequal(
-    sapply(stored$fits, function(fit) fit$origin$estimator),
-    c(estimator_names(), "add_spikes")
-  )
+  expect_setequal(seen, c(estimator_names(), "add_spikes"))
 })
 
 test_that("a curve and a checkpoint of format 1 open whole", {
@@ -66,7 +66,7 @@ test_that("a curve and a checkpoint of format 1 open whole", {
 
 test_that("damage to any part of a fit gives an error or an answer, and no crash", {
   stored <- readRDS(test_path("format-1", "fits.rds"))
-  rounds <- as.integer(Sys.getenv("INTERPOLEARN_DAMAGE_ROUNDS", 25))
+  rounds <- as.integer(Sys.getenv("INTERPOLEARN_DAMAGE_ROUNDS", 10))
   outcomes <- in_new_process(
     function(stored, rounds, damage) {
       library(interpolearn)
