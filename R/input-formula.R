@@ -7,7 +7,12 @@ read_formula <- function(formula, data) {
   env <- environment(formula) %||% globalenv()
   name <- deparse1(formula[[2]])
   data <- formula_data(data)
-  y <- evaluate_term(formula[[2]], data[intersect(all.vars(formula[[2]]), names(data))], env, names(data))
+  y <- evaluate_term(
+    formula[[2]],
+    data[intersect(all.vars(formula[[2]]), names(data))],
+    env,
+    names(data)
+  )
   data <- add_loose_variables(data, all.vars(formula[[3]]), env, NROW(y))
   parsed <- parse_terms(formula, data$own, names(data$all))
   data <- data$all

@@ -38,6 +38,7 @@ No row is ever dropped unasked. These are errors that name the column:
 \itemize{
 \item \code{NA}, \code{NaN} or \code{Inf} in training data, and \code{Inf} in new data;
 \item numbers or dates that were read as text, such as \code{"1,5"} or \code{"12 \%"};
+\item text labels that differ only in the spaces around them;
 \item a missing column, a column of another type, or a level not seen in training;
 \item a term such as \code{I(x - mean(x))}, whose value for a row would depend on the other new rows.
 }

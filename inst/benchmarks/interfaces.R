@@ -1,9 +1,11 @@
 # Measures interpolearn by itself: each estimator through each interface, its use of two threads and
-# of memory, the theory functions, and how soon an interrupt takes effect. It needs Linux and parsnip.
+# of memory, the theory functions, and how soon an interrupt takes effect. It needs Linux and
+# parsnip.
 #
 #   Rscript inst/benchmarks/interfaces.R
 #
-# Run it from the root of a checkout. It writes interfaces.csv, which the performance vignette shows.
+# Run it from the root of a checkout. It writes interfaces.csv, which the performance vignette
+# shows.
 library(interpolearn)
 options(interpolearn.threads = 2, cli.progress_show_after = Inf)
 here <- file.path("inst", "benchmarks")
@@ -24,17 +26,36 @@ milliseconds <- function(code) {
 
 # An estimator, its parsnip model, the rows of its large case, and its settings.
 case <- function(estimator, model, rows, ..., columns = 20, classes = FALSE) {
-  list(estimator = estimator, model = model, rows = rows, columns = columns, classes = classes, settings = list(...))
+  list(
+    estimator = estimator,
+    model = model,
+    rows = rows,
+    columns = columns,
+    classes = classes,
+    settings = list(...)
+  )
 }
 cases <- list(
   case("fit_linear", parsnip::linear_reg(), 1000, columns = 2000),
   case("fit_descent", NULL, 5e4, loss = "huber", iterations = 100),
-  case("fit_max_margin", parsnip::svm_linear("classification", cost = 1), 1e4, cost = 1, classes = TRUE),
+  case(
+    "fit_max_margin",
+    parsnip::svm_linear("classification", cost = 1),
+    1e4,
+    cost = 1,
+    classes = TRUE
+  ),
   case("fit_single_index", NULL, 5e4, link = "leaky_relu"),
   case("fit_features", NULL, 1500, width = 2000),
   case("fit_kernel", kernel_reg(), 2500),
   case("fit_gp", NULL, 2500, noise = 0.1),
-  case("fit_network", parsnip::mlp("regression", hidden_units = 32, epochs = 100), 4000, width = 32, iterations = 100),
+  case(
+    "fit_network",
+    parsnip::mlp("regression", hidden_units = 32, epochs = 100),
+    4000,
+    width = 32,
+    iterations = 100
+  ),
   case("fit_knn", parsnip::nearest_neighbor("regression", neighbors = 5), 2e5, k = 5, columns = 5),
   case("fit_nadaraya_watson", NULL, 2e4),
   case("fit_forest", parsnip::rand_forest("regression", trees = 20), 2e4, trees = 20),
@@ -58,7 +79,9 @@ fit_and_predict <- function(case, data, threads = 2) {
 peak_megabytes <- function(case, n) {
   callr::r(args = list(case[c("estimator", "settings")], draw(case, n)), function(case, data) {
     library(interpolearn)
-    status <- function(field) as.double(gsub("\\D", "", grep(field, readLines("/proc/self/status"), value = TRUE)))
+    status <- function(field) {
+      as.double(gsub("\\D", "", grep(field, readLines("/proc/self/status"), value = TRUE)))
+    }
     gc()
     writeLines("5", "/proc/self/clear_refs")
     before <- status("VmRSS")
@@ -85,12 +108,22 @@ survey <- function(case) {
     matrix = milliseconds(fit(large$x, large$y)),
     frame = milliseconds(fit(frame[-ncol(frame)], large$y)),
     formula = milliseconds(fit(y ~ ., frame)),
-    parsnip = if (!is.null(model)) milliseconds(parsnip::fit_xy(model, frame[-ncol(frame)], large$y)),
-    curve = milliseconds(rlang::inject(risk_curve(problem, learner, list(n = 0.9 * case$rows), !!!case$settings, reps = 2))) / 2,
+    parsnip = if (!is.null(model)) {
+      milliseconds(parsnip::fit_xy(model, frame[-ncol(frame)], large$y))
+    },
+    curve = milliseconds(rlang::inject(risk_curve(
+      problem,
+      learner,
+      list(n = 0.9 * case$rows),
+      !!!case$settings,
+      reps = 2
+    ))) /
+      2,
     one_row = milliseconds(predict(fitted, large$x[1, , drop = FALSE] / 2)),
     both = both,
     speed_up = milliseconds(fit_and_predict(case, large, 1)) / both,
-    time_growth = both / milliseconds(fit_and_predict(case, lapply(large, utils::head, case$rows / 2))),
+    time_growth = both /
+      milliseconds(fit_and_predict(case, lapply(large, utils::head, case$rows / 2))),
     megabytes = peak_megabytes(case, case$rows),
     half_megabytes = peak_megabytes(case, case$rows / 2)
   )

@@ -86,6 +86,20 @@ bool is_null(const Design& design, ConstView v) {
 
 }  // namespace
 
+Matrix extend_basis(ConstView v, Index count) {
+  // Reflections mix the leading rows with all others, so the rows of zeros go last.
+  Indices order = sequence(v.rows), place(v.rows);
+  std::stable_partition(order.begin(), order.end(), [&](Index j) {
+    for (Index k = 0; k < v.cols; ++k) {
+      if (v(j, k) != 0) return true;
+    }
+    return false;
+  });
+  for (Index j = 0; j < v.rows; ++j) place[order[j]] = j;
+  const Matrix basis = form_q(qr(gather(v, order, sequence(v.cols))).reflectors, count);
+  return gather(basis, place, sequence(count));
+}
+
 std::optional<Matrix> deflate(const Design& design, MatrixView gram) {
   const Index size = gram.rows;
   // A row of Z may be all rounding, so rows share one scale.
@@ -101,7 +115,7 @@ std::optional<Matrix> deflate(const Design& design, MatrixView gram) {
   if (!keep_like_columns(v, scales) || !is_null(design, v)) return std::nullopt;
 
   const Index count = v.cols;
-  Matrix null = form_q(qr(std::move(v)).reflectors, count);
+  Matrix null = extend_basis(v, count);
   double weight = 0;
   for (Index k = 0; k < count; ++k) {
     for (Index j = 0; j < size; ++j) weight += std::pow(null(j, k) * scales[j], 2) / real(count);

@@ -5,8 +5,6 @@
 #include <utility>
 
 #include "linalg/products.h"
-#include "linalg/qr.h"
-#include "linalg/reflectors.h"
 #include "linalg/spectrum.h"
 #include "linalg/triangular.h"
 #include "linear/gram_inverse.h"
@@ -40,8 +38,7 @@ Matrix explicit_basis(const Design& design, MatrixView gram) {
   if (!design.is_wide()) {
     if (is_invertible(gram)) return Matrix::identity(size);
     if (auto null = deflate(design, gram); null && is_invertible(gram)) {
-      const Qr factors = qr(std::move(*null));
-      return Matrix::copy_of(form_q(factors.reflectors, size).corner(0, factors.lower.rows));
+      return Matrix::copy_of(extend_basis(*null, size).corner(0, null->cols));
     }
   }
   const OrthogonalForm form(design);

@@ -168,3 +168,16 @@ test_that("descents draw", {
   }
   expect_draws(autoplot(fit_descent(Species ~ ., iris, iterations = 100)))
 })
+
+test_that("the optimal step is 2 / (M + m), and contracts the error by (M - m) / (M + m)", {
+  set.seed(11)
+  x <- gaussian(30, 2) %*% diag(c(1, 3))
+  y <- rnorm(30)
+  curvatures <- eigen(crossprod(x) / 30)$values
+  fit <- fit_descent(x, y, step = "optimal", iterations = 5, intercept = FALSE)
+  best <- qr.solve(x, y)
+  expect_close(
+    sqrt(sum((coef(fit) - best)^2) / sum(best^2)),
+    (-diff(curvatures) / sum(curvatures))^5
+  )
+})

@@ -89,3 +89,15 @@ test_that("screened, unscreened and single queries find the neighbours of brute 
     expect_equal(unname(predict(fit, z[1:2, ])), expected[1:2], label = name)
   }
 })
+
+test_that("copies of a column share equally, whatever the units of the first columns", {
+  set.seed(6)
+  x <- gaussian(1200, 100)
+  y <- rowSums(x[, c(1, 2, 50)]) + rnorm(1200)
+  whole <- unname(coef(lm(y ~ x))[51])
+  x[, 1:2] <- 1e-15 * x[, 1:2]
+  expect_equal(
+    unname(coef(fit_linear(x[, c(1:100, 50, 50, 50)], y))[c(51, 102:104)]),
+    rep(whole / 4, 4)
+  )
+})
