@@ -6,7 +6,7 @@ namespace interpolearn {
 
 // A loss of the residual, or of the margin for targets of 1 and -1.
 struct Loss {
-  enum Kind { kSquared, kHuber, kLogistic, kExponential } kind = kSquared;
+  enum Kind : int { kSquared, kHuber, kLogistic, kExponential } kind = kSquared;
   double delta = 1;  // where Huber's turns linear
 
   // The mean loss and the derivatives are exp(log_scale) times what is given here. At huge

@@ -6,7 +6,7 @@
 namespace interpolearn {
 
 struct Rule {
-  enum Kind { kPlain, kMomentum, kNesterov, kNormalized, kAdagrad, kAdam, kNewton } kind = kPlain;
+  enum Kind : int { kPlain, kMomentum, kNesterov, kNormalized, kAdagrad, kAdam, kNewton } kind = kPlain;
   double step = 0;
   double momentum = 0;
   // If positive, normalised steps have unit length times `step`, but at most the gradient over

@@ -12,7 +12,7 @@ using HostMap = std::function<void(MatrixView)>;
 
 struct Activation {
   // kLeaky covers ReLU (slope 0) and |t| (slope -1). kPureAbs is |t| with mean 0 and variance 1.
-  enum Kind { kLeaky, kPureAbs, kErf, kTanh, kHost } kind = kLeaky;
+  enum Kind : int { kLeaky, kPureAbs, kErf, kTanh, kHost } kind = kLeaky;
   double slope = 0;
   HostMap host{};
 
