@@ -95,7 +95,7 @@ essence <- function(x, seen = list()) {
   if (is.integer(x) && !is.factor(x)) {
     storage.mode(x) <- "double"
   }
-  if (is.atomic(x) || is.language(x)) x else typeof(x)
+  if (is.null(x) || is.atomic(x) || is.language(x)) x else typeof(x)
 }
 
 function_essence <- function(fn, seen) {

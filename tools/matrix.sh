@@ -62,6 +62,6 @@ for leg in "$@"; do
   (set -e; run_leg "$leg") > "$cache/$leg.log" 2>&1
   if [ $? = 0 ]; then verdict=ok; else verdict=FAILED status=1; fi
   set -e
-  echo "$leg: $verdict. $(tail -1 "$cache/$leg.log")"
+  echo "$leg: $verdict. $(grep -E '^[0-9]+ passed' "$cache/$leg.log" || true)"
 done
 exit $status

@@ -11,6 +11,8 @@ use_writable_library <- function() {
 }
 
 use_cran <- function() {
+  # fs, which testthat needs, can then build without the system's libuv.
+  Sys.setenv(USE_BUNDLED_LIBUV = 1)
   if ("@CRAN@" %in% getOption("repos", "@CRAN@")) {
     utils::chooseCRANmirror(ind = 1)
   }
