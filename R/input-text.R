@@ -1,15 +1,21 @@
 # Stops if a text column holds numbers or dates that a reader failed to parse. Taken as
 # categories they would give a model that runs and means nothing.
 check_not_misread <- function(column, name) {
-  texts <- if (is.factor(column)) levels(droplevels(column)) else unique(as.vector(column))
+  texts <- if (is.factor(column)) {
+    levels(column)[tabulate(column, nlevels(column)) > 0]
+  } else {
+    unique(as.vector(column))
+  }
   texts <- texts[!is.na(texts)]
-  values <- trimws(iconv(texts, to = "ASCII", sub = " "))
-  counts <- tabulate(match(column, unique(column[!is.na(column)])))
-  level_per_row <- length(values) > max(2, length(column) / 2)
+  level_per_row <- length(texts) > max(2, length(column) / 2)
   # A factor was made on purpose, unless it has about as many levels as rows.
-  if (is.factor(column) && (!level_per_row || all(grepl("^-?[0-9]+$", values)))) {
+  if (
+    is.factor(column) && (!level_per_row || all(grepl("^ *-?[0-9]+ *$", texts, useBytes = TRUE)))
+  ) {
     return(invisible())
   }
+  values <- trimws(iconv(texts, to = "ASCII", sub = " "))
+  counts <- tabulate(match(column, texts))
   number <- "^['(]?[-+]?[$ ]*[-+]?[.,]?[0-9][0-9.,' ]*([eE][-+]?[0-9]+)?"
   numeric <- grepl(paste0(number, "[ %$)-]*$"), values) |
     grepl("^[0-9]{1,4}[-/][0-9]{1,2}[-/][0-9]{1,4}([ T][0-9:.Z+-]+)?$", values)

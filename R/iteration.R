@@ -83,7 +83,7 @@ descent_settings <- function(
 
 kept_iterations <- function(limit, asked, per_decade) {
   kept <- c(0, round(10^seq(0, log10(max(limit, 1)), by = 1 / per_decade)), asked)
-  sort(unique(c(kept[kept < limit], limit)))
+  sort.int(unique(c(kept[kept < limit], limit)), method = "quick")
 }
 
 # The iterates at some iterations, by default the last. repeat_run(kept) serves for those not kept.

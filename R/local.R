@@ -19,15 +19,15 @@ fit_parts.interpolearn_local <- function(fit) c(rule = "list", fallback = "doubl
 # Calls core(rule) at the distinct sizes, and gives its columns in the order asked for. An infinite
 # bandwidth takes another route through the core, so it goes by itself.
 at_sizes <- function(fit, sizes, core) {
+  if (length(sizes) == 1) {
+    return(core(c(fit$rule, list(sizes = sizes))))
+  }
   outputs <- ncol(fit$y)
   distinct <- sort(unique(sizes))
   parts <- lapply(split(distinct, is.infinite(distinct)), function(part) {
     core(c(fit$rule, list(sizes = part)))
   })
   scores <- if (length(parts) == 1) parts[[1]] else do.call(cbind, parts)
-  if (length(sizes) == 1) {
-    return(scores)
-  }
   scores <- scores[,
     rep((match(sizes, distinct) - 1) * outputs, each = outputs) + seq_len(outputs),
     drop = FALSE

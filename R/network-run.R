@@ -70,7 +70,11 @@ run_network <- function(fit, start, kept, stored, job) {
     kept = stored,
     converged = path$converged,
     iterates = lapply(seq_along(stored), function(k) path$coefficients[, k]),
-    losses = data.frame(iteration = up_to_last(kept), loss = exp(log_losses), log_loss = log_losses)
+    losses = list2DF(list(
+      iteration = up_to_last(kept),
+      loss = exp(log_losses),
+      log_loss = log_losses
+    ))
   )
 }
 

@@ -43,10 +43,13 @@ prob_all_cells_empty <- function(n, d, depth = floor(log2(n))) {
 #' @export
 risk_centered_forest <- function(n, d, depth = floor(log2(n))) {
   given <- forest_sizes(n, d, depth, 32)
-  risk <- mapply(n = given$n, d = given$d, k = given$depth, function(n, d, k) {
+  risk <- numeric(length(given$n))
+  for (rows in group_rows(data.frame(given$d, given$depth))) {
+    k <- given$depth[rows[1]]
     # Both of two leaves are empty if their union is.
-    sum(overlap_law(d, k) * exp(n * log1p(2^(0:k - 2 * k) - 2^(1 - k))))
-  })
+    empty <- exp(outer(given$n[rows], log1p(2^(0:k - 2 * k) - 2^(1 - k))))
+    risk[rows] <- empty %*% overlap_law(given$d[rows[1]], k)
+  }
   bias <- prob_empty_cell(given$n, given$depth)^2
   risk_table(bias, risk - bias)
 }

@@ -56,7 +56,9 @@ effective_ridge <- function(e, n, lambda) {
   # Terms near 1 enter as 1 minus a small part, so that the root stays sharp at p = n.
   excess <- function(log_k) {
     k <- exp(log_k)
-    n * lambda / k + (sum(e > k) - n) + sum(sign(k - e + (k == e)) * pmin(e, k) / (e + k))
+    large <- e > k
+    small <- e[!large]
+    n * lambda / k + (sum(large) - n) + (sum(small / (small + k)) - sum(k / (e[large] + k)))
   }
   low <- if (lambda > 0) lambda / 2 else min(e) * (length(e) / n - 1) / 2
   exp(stats::uniroot(excess, log(c(low, 2 * (lambda + sum(e) / n))), tol = 1e-13)$root)

@@ -19,7 +19,8 @@ Rule interpolearn::to_rule(const Rcpp::List& settings) {
 }
 
 Schedule interpolearn::to_schedule(const Rcpp::List& settings, const Rcpp::NumericVector& kept) {
-  require_intact(std::all_of(kept.begin(), kept.end(), [](double t) { return t >= 0 && t <= 1e15; }));
+  require_intact(
+      std::all_of(kept.begin(), kept.end(), [](double t) { return t >= 0 && t <= 1e15; }));
   const Indices iterations(kept.begin(), kept.end());
   const int batch = settings["batch"];
   if (iterations.empty()) Rcpp::stop("A descent needs an iteration to stop at.");

@@ -12,9 +12,10 @@
 namespace interpolearn {
 
 void run_job(const Rcpp::List& job, double operations, const std::function<void()>& work) {
-  constexpr double kBrief = 2e7;
+  constexpr double kTiny = 2e5, kBrief = 2e7;
   Job limits;
-  limits.threads = Rcpp::as<int>(job["threads"]);
+  // Waking another thread would cost more than tiny work does.
+  limits.threads = operations > 0 && operations < kTiny ? 1 : Rcpp::as<int>(job["threads"]);
   limits.memory_limit = Rcpp::as<double>(job["memory"]);
   const auto call = [&](const char* name) { return Rcpp::as<Rcpp::Function>(job[name]); };
   try {

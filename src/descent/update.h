@@ -6,7 +6,15 @@
 namespace interpolearn {
 
 struct Rule {
-  enum Kind : int { kPlain, kMomentum, kNesterov, kNormalized, kAdagrad, kAdam, kNewton } kind = kPlain;
+  enum Kind : int {
+    kPlain,
+    kMomentum,
+    kNesterov,
+    kNormalized,
+    kAdagrad,
+    kAdam,
+    kNewton
+  } kind = kPlain;
   double step = 0;
   double momentum = 0;
   // If positive, normalised steps have unit length times `step`, but at most the gradient over
