@@ -34,13 +34,13 @@ is_satisfied <- function(entry) {
 
 unsatisfied <- function(entries) unique(package_of(Filter(Negate(is_satisfied), entries)))
 
-install_missing <- function(entries) {
+install_missing <- function(entries, ...) {
   wanted <- unsatisfied(entries)
   if (length(wanted) == 0) {
     return(invisible())
   }
   message("Installing ", toString(wanted))
-  utils::install.packages(wanted, Ncpus = cores())
+  utils::install.packages(wanted, Ncpus = cores(), ...)
   if (length(unsatisfied(entries)) > 0) {
     stop(
       "Could not install ",
