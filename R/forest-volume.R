@@ -12,7 +12,8 @@
 #' @examples
 #' data <- simulate(problem_regression(n = 20, d = 2))
 #' fit <- fit_forest(data$x, data$y, trees = 100, domain = c(0, 1))
-#' c(interpolation_volume(fit, trees = 5), interpolation_volume(fit), interpolation_volume(fit, trees = Inf))
+#' c(interpolation_volume(fit, trees = 5), interpolation_volume(fit))
+#' interpolation_volume(fit, trees = Inf)
 #' @export
 interpolation_volume <- function(fit, trees = NULL, ..., threads = NULL) {
   check_forest(fit, finite = FALSE)

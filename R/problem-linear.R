@@ -24,7 +24,8 @@
 #' @return A problem, for [risk_curve()] and [simulate()][simulate.interpolearn_problem].
 #' @examples
 #' problem_linear(n = 100, signal = 5)
-#' problem_linear(n = 50, p = 500, covariance = covariance_spiked(5), theta = \(p) as.numeric(1:p == 1))
+#' first <- function(p) as.numeric(1:p == 1)
+#' problem_linear(n = 50, p = 500, covariance = covariance_spiked(5), theta = first)
 #' @export
 problem_linear <- function(
   n = NULL,

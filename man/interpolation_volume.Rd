@@ -27,5 +27,6 @@ is exact. There the forest repeats that point's noise.
 \examples{
 data <- simulate(problem_regression(n = 20, d = 2))
 fit <- fit_forest(data$x, data$y, trees = 100, domain = c(0, 1))
-c(interpolation_volume(fit, trees = 5), interpolation_volume(fit), interpolation_volume(fit, trees = Inf))
+c(interpolation_volume(fit, trees = 5), interpolation_volume(fit))
+interpolation_volume(fit, trees = Inf)
 }

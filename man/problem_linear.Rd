@@ -53,5 +53,6 @@ the risk and the bias, and reaches the outcome as further Gaussian noise.
 }
 \examples{
 problem_linear(n = 100, signal = 5)
-problem_linear(n = 50, p = 500, covariance = covariance_spiked(5), theta = \(p) as.numeric(1:p == 1))
+first <- function(p) as.numeric(1:p == 1)
+problem_linear(n = 50, p = 500, covariance = covariance_spiked(5), theta = first)
 }
