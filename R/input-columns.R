@@ -62,10 +62,12 @@ column_kind <- function(column, name) {
   kind
 }
 
+used_levels <- function(column) levels(column)[tabulate(column, nlevels(column)) > 0]
+
 occurring_levels <- function(column, name) {
   check_not_misread(column, name)
   if (is.factor(column)) {
-    levels(column)[tabulate(column, nlevels(column)) > 0]
+    used_levels(column)
   } else {
     labels <- unique(as.vector(column))
     check_spacing(labels, name)

@@ -1,11 +1,7 @@
 # Stops if a text column holds numbers or dates that a reader failed to parse. Taken as
 # categories they would give a model that runs and means nothing.
 check_not_misread <- function(column, name) {
-  texts <- if (is.factor(column)) {
-    levels(column)[tabulate(column, nlevels(column)) > 0]
-  } else {
-    unique(as.vector(column))
-  }
+  texts <- if (is.factor(column)) used_levels(column) else unique(as.vector(column))
   texts <- texts[!is.na(texts)]
   level_per_row <- length(texts) > max(2, length(column) / 2)
   # A factor was made on purpose, unless it has about as many levels as rows.
