@@ -30,6 +30,18 @@ void factor_columns(MatrixView a, MatrixView lower, Index first, Index last) {
   }
 }
 
+// The longest column among those that are nearly the longest in their units.
+Index next_pivot(const Vector& lengths, const Vector& units) {
+  const auto size = [&](Index j) { return units.empty() ? lengths[j] : lengths[j] * units[j]; };
+  double largest = 0;
+  for (Index j = 0; j < length(lengths); ++j) largest = std::max(largest, size(j));
+  Index pivot = -1;
+  for (Index j = 0; j < length(lengths); ++j) {
+    if (!(size(j) < largest / 16) && (pivot < 0 || lengths[j] > lengths[pivot])) pivot = j;
+  }
+  return pivot;
+}
+
 }  // namespace
 
 Qr qr(Matrix a) {
@@ -38,7 +50,7 @@ Qr qr(Matrix a) {
   return {std::move(a), std::move(lower)};
 }
 
-RankRevealingQr rank_revealing_qr(Matrix a, double tolerance) {
+RankRevealingQr rank_revealing_qr(Matrix a, double tolerance, const Vector& units) {
   const Index most = std::min(a.rows, a.cols);
   const Matrix reflectors = Matrix::zeros(a.rows, most);
   // What is left of each column outside the basis so far; 0 once the column is spanned.
@@ -52,11 +64,13 @@ RankRevealingQr rank_revealing_qr(Matrix a, double tolerance) {
   };
   for (Index j = 0; j < a.cols; ++j) measure(j, 0);
 
+  Indices pivots;
   Index rank = 0;
   for (; rank < most; ++rank) {
     check_cancelled();
-    const Index pivot = std::max_element(left.begin(), left.end()) - left.begin();
+    const Index pivot = next_pivot(left, units);
     if (left[pivot] == 0) break;
+    pivots.push_back(pivot);
     const Index height = a.rows - rank;
     double* v = &reflectors(rank, rank);
     std::swap_ranges(v, v + height, &a(rank, pivot));
@@ -68,7 +82,7 @@ RankRevealingQr rank_revealing_qr(Matrix a, double tolerance) {
       measure(j, rank + 1);
     });
   }
-  return {form_q(reflectors.col_range(0, rank), rank), Matrix::copy_of(a.row_range(0, rank))};
+  return {form_q(reflectors.col_range(0, rank), rank), Matrix::copy_of(a.row_range(0, rank)), pivots};
 }
 
 void absorb_columns(MatrixView lower, MatrixView extra) {

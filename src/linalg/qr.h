@@ -17,9 +17,12 @@ Qr qr(Matrix a);
 struct RankRevealingQr {
   Matrix basis;
   Matrix coordinates;
+  Indices pivots;
 };
 
-RankRevealingQr rank_revealing_qr(Matrix a, double tolerance);
+// With `units`, the pivots follow the sizes of the columns times their units, to within a factor.
+// A column that depends on large ones then has coordinates of exactly zero along the small.
+RankRevealingQr rank_revealing_qr(Matrix a, double tolerance, const Vector& units = {});
 
 // Rotates the columns of `extra` into `lower`, so that LL' grows by extra extra'. Rows of
 // `lower` beyond its square top are right-hand sides, carried along. `extra` is overwritten.

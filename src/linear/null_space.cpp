@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <utility>
 
 #include "linalg/pivoted_cholesky.h"
@@ -22,11 +21,7 @@ Matrix times_a(const Design& design, ConstView v) {
 // For each column of A that is not a pivot, its difference from a combination of the pivots.
 Matrix dependencies(const Design& design, const PivotedCholesky& root, const Vector& scales) {
   const Index size = length(scales), rank = length(root.pivots);
-  Indices sorted = root.pivots, others;
-  std::sort(sorted.begin(), sorted.end());
-  const Indices all = sequence(size);
-  std::set_difference(all.begin(), all.end(), sorted.begin(), sorted.end(),
-                      std::back_inserter(others));
+  const Indices others = complement(root.pivots, size);
   const Matrix triangle = gather(root.factor, root.pivots, sequence(rank));
   Matrix v = Matrix::zeros(size, length(others));
   for (Index k = 0; k < v.cols; ++k) v(others[k], k) = 1 / scales[others[k]];

@@ -21,8 +21,17 @@ void scale_rows(MatrixView a, const Vector& divisors) {
   }
 }
 
+Matrix unscaled_rows(ConstView coordinates, const Vector& noise) {
+  Matrix rows = Matrix::transpose_of(coordinates);
+  for (Index j = 0; j < rows.cols; ++j) kernels().scale_each(noise.data(), rows.col(j), rows.rows);
+  return rows;
+}
+
 // Columns whose noise differs by less than this can all be judged by the noisiest.
 constexpr double kSimilarNoise = 100;
+
+// Below this ratio of sizes, rounding cannot move the least norm: the effect is its square.
+constexpr double kSimilarSize = 100;
 
 // Noise over the smallest singular value.
 double range_error_of(ConstView lower, double noise) {
@@ -45,6 +54,10 @@ OrthogonalForm::OrthogonalForm(const Design& design)
   } else {
     decompose_wide(design.z, noise);
   }
+  if (rank() > 0 && rank() < design.z.cols &&
+      design.norms[order_.front()] > kSimilarSize * design.norms[order_.back()]) {
+    grade(design.z, noise);
+  }
 }
 
 void OrthogonalForm::decompose_tall(ConstView z, const Vector& noise) {
@@ -58,13 +71,9 @@ void OrthogonalForm::decompose_tall(ConstView z, const Vector& noise) {
   scale_rows(scaled, noise);
   RankRevealingQr pivoted = rank_revealing_qr(Matrix::transpose_of(scaled), 1);
   if (pivoted.basis.cols == z.cols) return;
-  Matrix rows = Matrix::transpose_of(pivoted.coordinates);
-  range_error_ = range_error_of(qr(Matrix::copy_of(rows)).lower, 1);
+  range_error_ = range_error_of(qr(Matrix::transpose_of(pivoted.coordinates)).lower, 1);
   truncate(std::move(pivoted.basis));
-  for (Index j = 0; j < rows.cols; ++j) {
-    for (Index i = 0; i < rows.rows; ++i) rows(i, j) *= noise[i];
-  }
-  take_row_space(qr(std::move(rows)));
+  take_row_space(qr(unscaled_rows(pivoted.coordinates, noise)));
 }
 
 void OrthogonalForm::decompose_wide(ConstView z, const Vector& noise) {
@@ -94,6 +103,30 @@ void OrthogonalForm::decompose_wide(ConstView z, const Vector& noise) {
   truncate(std::move(pivoted.basis));
   right_reflectors_.clear();
   take_row_space(qr(product(Form::kAB, sorted_rows(), left_basis_)));
+}
+
+// If large columns depend on each other, what rounding leaves of their difference can rival the
+// small columns, and the least norm would use it. So U is turned until that is exactly zero.
+void OrthogonalForm::grade(ConstView z, const Vector& noise) {
+  const auto scaled_coordinates = [&](Index count) {
+    const Indices columns(order_.begin(), order_.begin() + count);
+    Matrix rows = Matrix::transpose_of(u_transposed_times(gather(z, sequence(z.rows), columns)));
+    scale_rows(rows, noise);
+    return Matrix::transpose_of(rows);
+  };
+  if (!tall_ && range_error_of(qr(scaled_coordinates(rank())).lower, 1) < kClearOfNoise) return;
+  RankRevealingQr graded = rank_revealing_qr(scaled_coordinates(z.cols), 1, noise);
+  truncate(truncated_ ? product(Form::kAB, left_basis_, graded.basis) : std::move(graded.basis));
+
+  // With the pivots first, no reflection mixes the other columns with smaller ones.
+  Indices sorted = graded.pivots;
+  const Indices others = complement(sorted, z.cols);
+  sorted.insert(sorted.end(), others.begin(), others.end());
+  const Matrix rows = unscaled_rows(graded.coordinates, noise);
+  right_reflectors_.clear();
+  take_row_space(qr(gather(rows, sorted, sequence(rows.cols))));
+  for (Index& place : sorted) place = order_[place];
+  order_ = std::move(sorted);
 }
 
 void OrthogonalForm::truncate(Matrix basis) {

@@ -31,6 +31,7 @@ class OrthogonalForm {
  private:
   void decompose_tall(ConstView z, const Vector& noise);
   void decompose_wide(ConstView z, const Vector& noise);
+  void grade(ConstView z, const Vector& noise);
   void truncate(Matrix basis);
   void take_row_space(Qr of_transposed);
   bool t_is_lower() const { return !right_reflectors_.empty(); }

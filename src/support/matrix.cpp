@@ -121,4 +121,11 @@ Indices sequence(Index count) {
   return result;
 }
 
+Indices complement(const Indices& taken, Index count) {
+  Indices result = sequence(count);
+  for (const Index i : taken) result[i] = -1;
+  result.erase(std::remove(result.begin(), result.end(), -1), result.end());
+  return result;
+}
+
 }  // namespace interpolearn

@@ -87,4 +87,7 @@ bool all_finite(ConstView a);
 // 0, 1, ..., count - 1.
 Indices sequence(Index count);
 
+// Those of 0, 1, ..., count - 1 that are not `taken`.
+Indices complement(const Indices& taken, Index count);
+
 }  // namespace interpolearn

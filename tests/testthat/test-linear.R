@@ -121,3 +121,30 @@ test_that("a path answers at any lambda, in the order asked", {
   expect_close(fit$path$norm[3], sqrt(sum(coef(fit, 10)[-1]^2)))
   expect_refusal(predict(fit_linear(Species ~ ., iris), lambda = 1:2), "argument", "one place")
 })
+
+test_that("collinear columns share their coefficient exactly, however large they are", {
+  set.seed(1)
+  # A copy; a total of two parts; a profit that is small beside the revenue and the cost.
+  mixes <- list(
+    rbind(c(1, 1, 0), c(0, 0, 1)),
+    rbind(c(1, 0, 1), c(0, 1, 1)),
+    rbind(c(1, 1, 0), c(0, 2^-14, 2^-14))
+  )
+  for (shape in list(c(40, 10), c(20, 50))) {
+    small <- matrix(rnorm(prod(shape)), shape[1])
+    parts <- matrix(rnorm(2 * shape[1]), shape[1])
+    y <- small[, 1] + c(parts %*% 1:2) + rnorm(shape[1])
+    # Columns this large cost no norm, so they take all that the small ones leave.
+    free <- qr(cbind(1, parts))
+    outside <- qr.Q(free, complete = TRUE)[, -(1:3)]
+    slopes <- svd_ridge(crossprod(outside, small), crossprod(outside, y), intercept = FALSE)
+    shares <- qr.coef(free, y - small %*% slopes)[-1]
+    for (mix in mixes) {
+      for (size in c(1e12, 1e20)) {
+        b <- coef(fit_linear(cbind(small, size * parts %*% mix), y))[-1]
+        expect_close(b[seq_along(slopes)], slopes, 1e-8)
+        expect_close(size * b[-seq_along(slopes)], crossprod(mix, solve(tcrossprod(mix), shares)), 1e-6)
+      }
+    }
+  }
+})
