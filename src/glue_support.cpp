@@ -8,6 +8,7 @@
 #include "support/error.h"
 #include "support/job.h"
 #include "support/memory.h"
+#include "support/parallel.h"
 
 namespace interpolearn {
 
@@ -23,7 +24,7 @@ void run_job(const Rcpp::List& job, double operations, const std::function<void(
       const JobScope scope(limits);
       return work();
     }
-    supervise(limits, work, [&] {
+    supervise(limits, [&] { with_team(work); }, [&] {
       // Unlike Rcpp's own check, this lets the error of a time limit through as it is.
       Rcpp::unwindProtect([] {
         R_CheckUserInterrupt();

@@ -3,7 +3,10 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <chrono>
+#include <condition_variable>
 #include <exception>
+#include <mutex>
 #include <thread>
 
 #include "support/rcpp_parallel.h"
@@ -16,14 +19,13 @@ const auto loading_process = getpid();
 
 thread_local bool inside_loop = false;
 
-// Each task pulls items from one counter, because not every back end of
-// RcppParallel honours a thread count or passes exceptions on.
-class Tasks : public RcppParallel::Worker {
+// Threads pull items from one counter. Not every back end of RcppParallel passes exceptions on, so
+// the first is kept.
+class Loop {
  public:
-  Tasks(Index count, const std::function<void(Index)>& body) : count_(count), body_(body) {}
+  Loop(Index count, const std::function<void(Index)>& body) : count_(count), body_(body) {}
 
-  void operator()(std::size_t /*begin*/, std::size_t /*end*/) override {
-    const JobScope scope(job_);
+  void take_items() {
     inside_loop = true;
     try {
       for (Index i = next_++; i < count_; i = next_++) {
@@ -42,7 +44,6 @@ class Tasks : public RcppParallel::Worker {
   }
 
  private:
-  Job& job_ = current_job();
   Index count_;
   const std::function<void(Index)>& body_;
   std::atomic<Index> next_{0};
@@ -50,26 +51,115 @@ class Tasks : public RcppParallel::Worker {
   std::exception_ptr failure_;
 };
 
+class Team;
+thread_local Team* own_team = nullptr;
+
+// The first task to start does the work, and the others help with its loops. It never waits for
+// one that has not started, since a back end may run the tasks one after another.
+class Team : public RcppParallel::Worker {
+ public:
+  explicit Team(const std::function<void()>& work) : work_(work) {}
+
+  void operator()(std::size_t /*begin*/, std::size_t /*end*/) override {
+    const JobScope scope(job_);
+    has_leader_.exchange(true) ? help() : lead();
+  }
+
+  void share(Loop& loop) {
+    loop_ = &loop;
+    ++round_;
+    announce();
+    loop.take_items();
+    loop_ = nullptr;
+    await([&] { return helping_ == 0; });
+  }
+
+  void rethrow_failure() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  void lead() {
+    own_team = this;
+    try {
+      work_();
+    } catch (...) {
+      failure_ = std::current_exception();
+    }
+    own_team = nullptr;
+    finished_ = true;
+    announce();
+  }
+
+  void help() {
+    for (Index seen = 0; !finished_;) {
+      await([&] { return round_ != seen || finished_; });
+      seen = round_;
+      ++helping_;
+      if (Loop* loop = loop_) loop->take_items();
+      if (--helping_ == 0) announce();
+    }
+  }
+
+  // The next loop usually comes sooner than a sleeping thread could wake.
+  template <class Ready>
+  void await(const Ready& ready) {
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point bedtime = Clock::now() + std::chrono::microseconds(300);
+    while (!ready()) {
+      if (Clock::now() > bedtime) {
+        std::unique_lock<std::mutex> lock(mutex_);
+        return changed_.wait(lock, ready);
+      }
+      std::this_thread::yield();
+    }
+  }
+
+  void announce() {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    changed_.notify_all();
+  }
+
+  Job& job_ = current_job();
+  const std::function<void()>& work_;
+  std::exception_ptr failure_;
+  std::atomic<bool> has_leader_{false};
+  std::atomic<bool> finished_{false};
+  std::atomic<Loop*> loop_{nullptr};
+  std::atomic<Index> round_{0};
+  std::atomic<Index> helping_{0};
+  std::mutex mutex_;
+  std::condition_variable changed_;
+};
+
 }  // namespace
 
 Index concurrency(Index count) {
-  if (count <= 1 || inside_loop || getpid() != loading_process) return 1;
+  if (count <= 1 || inside_loop) return 1;
+  if (own_team == nullptr && getpid() != loading_process) return 1;
   static const Index cores = std::max(1U, std::thread::hardware_concurrency());
   return std::min({count, cores, Index{current_job().threads}});
 }
 
+void with_team(const std::function<void()>& work) {
+  const Index threads = concurrency(current_job().threads);
+  if (threads == 1 || own_team != nullptr) return work();
+  Team team(work);
+  RcppParallel::parallelFor(0, threads, team, 1, static_cast<int>(threads));
+  team.rethrow_failure();
+}
+
 void parallel_for(Index count, const std::function<void(Index)>& body) {
-  const Index threads = concurrency(count);
-  if (threads == 1) {
+  if (concurrency(count) == 1) {
     for (Index i = 0; i < count; ++i) {
       check_cancelled();
       body(i);
     }
     return;
   }
-  Tasks tasks(count, body);
-  RcppParallel::parallelFor(0, threads, tasks, 1, static_cast<int>(threads));
-  tasks.rethrow_failure();
+  Loop loop(count, body);
+  with_team([&] { own_team->share(loop); });
+  loop.rethrow_failure();
 }
 
 }  // namespace interpolearn

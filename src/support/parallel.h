@@ -13,6 +13,10 @@ namespace interpolearn {
 // Callers cut work into items that do not depend on the number of threads; results then do not.
 void parallel_for(Index count, const std::function<void(Index)>& body);
 
+// Runs `work` with the job's threads standing by. Starting them anew would cost each of its loops
+// more than a short one takes.
+void with_team(const std::function<void()>& work);
+
 // How many items of a loop of `count` can be under way at once.
 Index concurrency(Index count);
 
