@@ -5,8 +5,8 @@ cpp_row_space <- function(x, centre, intercept, job) {
     .Call(`_interpolearn_cpp_row_space`, x, centre, intercept, job)
 }
 
-cpp_longest_row <- function(x) {
-    .Call(`_interpolearn_cpp_longest_row`, x)
+cpp_longest_row <- function(x, job) {
+    .Call(`_interpolearn_cpp_longest_row`, x, job)
 }
 
 cpp_descend <- function(x, targets, starts, settings, kept, job) {
@@ -191,6 +191,14 @@ cpp_seed_words <- function(key, replicate, use) {
 
 cpp_draw_orders <- function(rows, columns, key, replicate) {
     .Call(`_interpolearn_cpp_draw_orders`, rows, columns, key, replicate)
+}
+
+cpp_link <- function(link, index, job) {
+    .Call(`_interpolearn_cpp_link`, link, index, job)
+}
+
+cpp_gauss_newton <- function(design, targets, index, link, loss, iterations, job) {
+    .Call(`_interpolearn_cpp_gauss_newton`, design, targets, index, link, loss, iterations, job)
 }
 
 cpp_instruction_set <- function() {

@@ -19,7 +19,7 @@ check_activation <- function(activation, slope = 0.1, abs = c("leaky", "pure_abs
 
 # Adds the checked calls that the core makes to the user's functions. They are not kept in a fit.
 with_calls <- function(description) {
-  for (part in intersect(c("activation", "link", "first", "second"), names(description))) {
+  for (part in intersect(c("activation", "first", "second"), names(description))) {
     description[[part]] <- with_calls(description[[part]])
   }
   user <- description[["user"]]
@@ -27,7 +27,7 @@ with_calls <- function(description) {
     if (identical(description$type, "function")) {
       kernel_call(user, description$pairwise, description$columns)
     } else if (!is.null(user)) {
-      function(values) checked_values(user(c(values)), length(values), "activation or link")
+      function(values) checked_values(user(c(values)), length(values), "activation")
     } else if (
       identical(description$type, "radial") && !description$smoothness %in% c(0.5, 1.5, 2.5, Inf)
     ) {

@@ -31,8 +31,8 @@ descent_step <- function(fit, space, step, job) {
   settings <- fit$settings
   least <- space$curvatures[1]
   largest <- space$curvatures[2]
-  longest <- max(cpp_longest_row(space$design), largest)
-  scores <- multiply(space$design, space$starts, job)
+  longest <- max(cpp_longest_row(space$design, job), largest)
+  scores <- if (any(space$starts != 0)) multiply(space$design, space$starts, job) else 0
   size <- sqrt(max(mean(space$targets^2), mean(scores^2)))
   if (size == 0) {
     size <- 1

@@ -54,10 +54,12 @@ fit_single_index <- function(
   space <- row_space(fit, job)
   design <- space$design
   check_link_range(fit, ncol(design) >= nrow(design))
-  run <- gauss_newton(
-    fit,
+  run <- cpp_gauss_newton(
     design,
-    c(linear_scores(fit, fit$x, start, job)),
+    fit$y,
+    linear_scores(fit, fit$x, start, job),
+    core_link(fit),
+    settings$loss,
     check_count(iterations),
     job
   )
@@ -82,26 +84,36 @@ class(fit_single_index) <- c(
   "function"
 )
 
-# Each with its open range.
+# The open range of each, in the order of the core's codes.
 links <- list(
-  identity = list(value = function(t) t, range = c(-Inf, Inf)),
-  tanh = list(value = function(t) tanh(t), range = c(-1, 1)),
-  logistic = list(value = function(t) stats::plogis(t), range = c(0, 1)),
-  softplus = list(value = function(t) -stats::plogis(-t, log.p = TRUE), range = c(0, Inf)),
-  exp = list(value = function(t) exp(t), range = c(0, Inf)),
-  leaky_relu = list(value = function(t) pmax(t, t / 10), range = c(-Inf, Inf))
+  identity = c(-Inf, Inf),
+  tanh = c(-1, 1),
+  logistic = c(0, 1),
+  softplus = c(0, Inf),
+  exp = c(0, Inf),
+  leaky_relu = c(-Inf, Inf)
 )
 
-apply_link <- function(fit, index) {
+core_link <- function(fit) {
   link <- fit$settings$link
-  values <- if (is.function(link)) link(index) else links[[link]]$value(index)
-  if (!is.numeric(values) || length(values) != length(index)) {
-    abort(
-      "argument",
-      "Your {.arg link} must give a number for each that it is given, but gave {describe_value(values)}."
-    )
+  if (!is.function(link)) {
+    return(list(code = match(link, names(links), 0L) - 1L, call = NULL))
   }
-  as.double(values)
+  list(code = 0L, call = function(index) {
+    values <- link(c(index))
+    if (!is.numeric(values) || length(values) != length(index)) {
+      abort(
+        "argument",
+        "Your {.arg link} must give a number for each that it is given, but gave {describe_value(values)}."
+      )
+    }
+    as.double(values)
+  })
+}
+
+apply_link <- function(fit, index, job = new_job()) {
+  link <- core_link(fit)
+  if (is.null(link$call)) cpp_link(link, index, job) else link$call(index)
 }
 
 check_link_range <- function(fit, can_interpolate) {
@@ -122,7 +134,7 @@ check_link_range <- function(fit, can_interpolate) {
       c(-Inf, Inf)
     )
   } else {
-    range <- links[[link]]$range
+    range <- links[[link]]
   }
   outside <- which(fit$y <= range[1] | fit$y >= range[2])
   if (length(outside) == 0) {
@@ -139,64 +151,9 @@ check_link_range <- function(fit, can_interpolate) {
   cli::cli_inform(c(text, i = "It is treated as noise."), class = "interpolearn_message_range")
 }
 
-# The `move` of the coefficients of `design`, from a start that gives this `index`.
-gauss_newton <- function(fit, design, index, iterations, job) {
-  y <- fit$y[, 1]
-  loss_at <- function(index) cpp_loss(fit$settings$loss, y, apply_link(fit, index))
-  move <- numeric(ncol(design))
-  for (iteration in seq_len(iterations)) {
-    residuals <- checked_values(apply_link(fit, index), length(y), "link") - y
-    now <- loss_at(index)
-    h <- 1e-6 * pmax(abs(index), 1)
-    slopes <- checked_values(
-      (apply_link(fit, index + h) - apply_link(fit, index - h)) / (2 * h),
-      length(y),
-      "link"
-    )
-    if (now$log == -Inf || ncol(design) == 0) {
-      return(list(move = move, iterations = iteration - 1L, converged = TRUE))
-    }
-    if (all(slopes == 0) && iteration == 1) {
-      abort("argument", "The link is flat at {.arg start}: start elsewhere.")
-    }
-    # Huber's loss is a squared one with weights. Independent rows can each be solved exactly,
-    # whatever their weights.
-    weights <- if (ncol(design) == length(y)) {
-      ifelse(slopes == 0, 0, 1 / slopes)
-    } else {
-      sqrt(ifelse(residuals == 0, 1, now$slopes / residuals))
-    }
-    step <- c(
-      cpp_linear_fit(
-        design * (weights * slopes),
-        cbind(-weights * residuals),
-        0,
-        list(intercept = FALSE, standardize = FALSE),
-        FALSE,
-        job
-      )$coefficients
-    )
-    change <- c(multiply(design, cbind(step), job))
-    size <- 1
-    while (size > 1e-18 && !isTRUE(loss_at(index + size * change)$log < now$log)) {
-      size <- size / 2
-    }
-    # When no step lowers the loss, it is at its minimum to within rounding.
-    if (size > 1e-18) {
-      move <- move + size * step
-      index <- index + size * change
-    }
-    if (size <= 1e-18 || max(abs(change)) <= 1e-12 * max(abs(index))) {
-      return(list(move = move, iterations = iteration, converged = TRUE))
-    }
-  }
-  list(move = move, iterations = iterations, converged = FALSE)
-}
-
-#' @export
 fit_scores.interpolearn_single_index <- function(fit, x, ..., job) {
   check_no_dots(...)
-  matrix(apply_link(fit, c(linear_scores(fit, x, fit$model, job))))
+  matrix(apply_link(fit, linear_scores(fit, x, fit$model, job), job))
 }
 
 #' @export

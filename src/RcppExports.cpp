@@ -25,12 +25,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_longest_row
-double cpp_longest_row(const Rcpp::NumericMatrix& x);
-RcppExport SEXP _interpolearn_cpp_longest_row(SEXP xSEXP) {
+double cpp_longest_row(const Rcpp::NumericMatrix& x, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_longest_row(SEXP xSEXP, SEXP jobSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_longest_row(x));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_longest_row(x, job));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -659,6 +660,34 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_link
+std::vector<double> cpp_link(const Rcpp::List& link, const Rcpp::NumericVector& index, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_link(SEXP linkSEXP, SEXP indexSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type link(linkSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type index(indexSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_link(link, index, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_gauss_newton
+Rcpp::List cpp_gauss_newton(const Rcpp::NumericMatrix& design, const Rcpp::NumericVector& targets, const Rcpp::NumericVector& index, const Rcpp::List& link, const Rcpp::List& loss, int iterations, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_gauss_newton(SEXP designSEXP, SEXP targetsSEXP, SEXP indexSEXP, SEXP linkSEXP, SEXP lossSEXP, SEXP iterationsSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type targets(targetsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type index(indexSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type link(linkSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type loss(lossSEXP);
+    Rcpp::traits::input_parameter< int >::type iterations(iterationsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_gauss_newton(design, targets, index, link, loss, iterations, job));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_instruction_set
 std::string cpp_instruction_set();
 RcppExport SEXP _interpolearn_cpp_instruction_set() {
@@ -702,7 +731,7 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_interpolearn_cpp_row_space", (DL_FUNC) &_interpolearn_cpp_row_space, 4},
-    {"_interpolearn_cpp_longest_row", (DL_FUNC) &_interpolearn_cpp_longest_row, 1},
+    {"_interpolearn_cpp_longest_row", (DL_FUNC) &_interpolearn_cpp_longest_row, 2},
     {"_interpolearn_cpp_descend", (DL_FUNC) &_interpolearn_cpp_descend, 6},
     {"_interpolearn_cpp_loss", (DL_FUNC) &_interpolearn_cpp_loss, 3},
     {"_interpolearn_cpp_forest_grow", (DL_FUNC) &_interpolearn_cpp_forest_grow, 2},
@@ -749,6 +778,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolearn_cpp_draw_rows", (DL_FUNC) &_interpolearn_cpp_draw_rows, 6},
     {"_interpolearn_cpp_seed_words", (DL_FUNC) &_interpolearn_cpp_seed_words, 3},
     {"_interpolearn_cpp_draw_orders", (DL_FUNC) &_interpolearn_cpp_draw_orders, 4},
+    {"_interpolearn_cpp_link", (DL_FUNC) &_interpolearn_cpp_link, 3},
+    {"_interpolearn_cpp_gauss_newton", (DL_FUNC) &_interpolearn_cpp_gauss_newton, 7},
     {"_interpolearn_cpp_instruction_set", (DL_FUNC) &_interpolearn_cpp_instruction_set, 0},
     {"_interpolearn_cpp_require_doubles", (DL_FUNC) &_interpolearn_cpp_require_doubles, 3},
     {"_interpolearn_cpp_first_nonfinite", (DL_FUNC) &_interpolearn_cpp_first_nonfinite, 1},

@@ -31,6 +31,10 @@ inline Indices to_indices(const Rcpp::IntegerVector& x) { return {x.begin(), x.e
 // From the two 32-bit halves that draw_key() gives.
 Key to_key(const Rcpp::NumericVector& halves);
 
+// Uninitialised, for work that writes its result in place.
+Rcpp::NumericMatrix blank_matrix(Index rows, Index cols);
+inline MatrixView writable(Rcpp::NumericMatrix& x) { return {x.begin(), x.nrow(), x.ncol()}; }
+
 Rcpp::NumericMatrix to_r(ConstView matrix);
 
 // list(i, j, x, fallback), with places counted from 0.

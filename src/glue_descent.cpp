@@ -41,24 +41,31 @@ Rcpp::List cpp_row_space(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector
                          bool intercept, const Rcpp::List& job) {
   const ConstView xs = view(x);
   const Vector middle = to_vector(centre);
+  Rcpp::NumericMatrix design = blank_matrix(xs.rows, std::min(xs.rows, xs.cols + (intercept ? 1 : 0)));
+  const MatrixView room = writable(design);
   const RowSpace space =
       job_result(job, 10 * real(xs.rows) * real(xs.cols) * real(std::min(xs.rows, xs.cols)), [&] {
         require_intact(length(middle) == xs.cols && xs.rows > 0 && all_finite(xs));
-        return row_space(xs, middle, intercept);
+        return row_space(xs, middle, intercept, room);
       });
+  if (space.design.cols < room.cols) design = to_r(space.design);
   return Rcpp::List::create(Rcpp::Named("basis") = to_r(space.basis),
                             Rcpp::Named("weights") = to_r(space.weights),
-                            Rcpp::Named("design") = to_r(space.design),
+                            Rcpp::Named("design") = design,
                             Rcpp::Named("curvatures") = Vector{space.least, space.largest});
 }
 
 // The largest squared norm of a row.
 // [[Rcpp::export(rng = false)]]
-double cpp_longest_row(const Rcpp::NumericMatrix& x) {
+double cpp_longest_row(const Rcpp::NumericMatrix& x, const Rcpp::List& job) {
   const ConstView xs = view(x);
   Vector squares(xs.rows + 1);
-  for (Index j = 0; j < xs.cols; ++j)
-    kernels().add_squared_gaps(xs.col(j), 0, squares.data(), xs.rows);
+  run_job(job, real(xs.rows) * real(xs.cols), [&] {
+    parallel_ranges(xs.rows, 2048, [&](Index first, Index count) {
+      for (Index j = 0; j < xs.cols; ++j)
+        kernels().add_squared_gaps(&xs(first, j), 0, &squares[first], count);
+    });
+  });
   return *std::max_element(squares.begin(), squares.end());
 }
 
@@ -78,9 +85,9 @@ Rcpp::List cpp_descend(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& 
   const double passes =
       real(schedule.kept.back() + 1) * real(rule.kind == Rule::kNewton ? xs.cols : 4);
   run_job(job, passes * real(ys.cols) * real(xs.rows) * real(xs.cols + 50), [&] {
-    const Matrix points = Matrix::transpose_of(xs);
+    const Matrix points = schedule.batch > 0 ? Matrix::transpose_of(xs) : Matrix();
     parallel_ranges(ys.cols, 1, [&](Index k, Index) {
-      LinearObjective objective(points, ys.col(k), loss);
+      LinearObjective objective(xs, points, ys.col(k), loss);
       paths[k] = descend(objective, rule, schedule, {from.col(k), from.col(k) + from.rows}, key);
     });
   });

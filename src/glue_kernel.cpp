@@ -115,7 +115,7 @@ Rcpp::NumericMatrix cpp_activate(const Rcpp::List& activation, const Rcpp::Numer
                                  const Rcpp::List& job) {
   const Activation function = to_activation(activation);
   Rcpp::NumericMatrix result = Rcpp::clone(values);
-  const MatrixView out(result.begin(), result.nrow(), result.ncol());
+  const MatrixView out = writable(result);
   run_job(job, operations_with(activation, 0), [&] { function.apply(out); });
   return result;
 }
@@ -125,9 +125,8 @@ Rcpp::NumericMatrix cpp_kernel_matrix(const Rcpp::List& kernel, const Rcpp::Nume
                                       const Rcpp::NumericMatrix& z, const Rcpp::List& job) {
   const Kernel function = to_kernel(kernel);
   const ConstView xs = view(x), zs = view(z);
-  Rcpp::NumericMatrix result = Rcpp::no_init(x.nrow(), z.nrow());
-  const MatrixView out(result.begin(), xs.rows, zs.rows);
-  prefer_huge_pages(out.data, sizeof(double) * out.rows * out.cols);
+  Rcpp::NumericMatrix result = blank_matrix(xs.rows, zs.rows);
+  const MatrixView out = writable(result);
   run_job(job, operations_with(kernel, pair_operations(xs, zs)), [&] {
     require_intact(xs.cols == zs.cols);
     fill_kernel_matrix(function, xs, zs, out);

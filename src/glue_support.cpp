@@ -47,10 +47,14 @@ Key to_key(const Rcpp::NumericVector& halves) {
   return Key(key);
 }
 
+Rcpp::NumericMatrix blank_matrix(Index rows, Index cols) {
+  Rcpp::NumericMatrix result = Rcpp::no_init(static_cast<int>(rows), static_cast<int>(cols));
+  prefer_huge_pages(result.begin(), sizeof(double) * rows * cols);
+  return result;
+}
+
 Rcpp::NumericMatrix to_r(ConstView matrix) {
-  Rcpp::NumericMatrix result =
-      Rcpp::no_init(static_cast<int>(matrix.rows), static_cast<int>(matrix.cols));
-  prefer_huge_pages(result.begin(), sizeof(double) * matrix.rows * matrix.cols);
+  Rcpp::NumericMatrix result = blank_matrix(matrix.rows, matrix.cols);
   for (Index j = 0; j < matrix.cols; ++j) {
     std::copy_n(matrix.col(j), matrix.rows, result.begin() + j * matrix.rows);
   }

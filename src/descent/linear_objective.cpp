@@ -4,63 +4,63 @@
 #include <cmath>
 
 #include "linalg/products.h"
-#include "linalg/triangular.h"
+#include "linear/weighted.h"
 #include "support/parallel.h"
 
 namespace interpolearn {
 
-LinearObjective::LinearObjective(ConstView points, const double* targets, Loss loss)
-    : Objective(points.rows, points.cols, loss),
+LinearObjective::LinearObjective(ConstView x, ConstView points, const double* targets, Loss loss)
+    : Objective(x.cols, x.rows, loss),
+      x_(x),
       points_(points),
       targets_(targets),
-      slopes_(points.cols),
-      curvatures_(points.cols),
+      tile_rows_(std::clamp(4096 / (x.cols + 1), Index{8}, Index{64}) * 16),
+      slopes_(x.rows),
+      curvatures_(x.rows),
+      log_scales_(ceil_div(x.rows, tile_rows_)),
       sampled_targets_(points.cols),
       sample_(points.cols),
-      tiles_(rows(), std::clamp(32768 / std::max(size(), Index{1}), Index{16}, Index{512}),
-             size()) {}
-
-Loss::Value LinearObjective::evaluate(const double* theta, Index first, Index count) {
-  for (Index i = first; i < first + count; ++i) slopes_[i] = dot(points_.col(i), theta, size());
-  return loss().differentiate(targets_ + first, &slopes_[first], count, &curvatures_[first]);
-}
+      tiles_(x.rows, tile_rows_, x.cols) {}
 
 Loss::Value LinearObjective::gradient(const double* theta, double* out) {
   return tiles_.run(
-      rows(), out, [&](Index, Index first, Index count) { return evaluate(theta, first, count); },
+      rows(), out,
+      [&](Index, Index first, Index count) {
+        std::fill_n(&slopes_[first], count, 0.0);
+        kernels().add_columns(1, x_.row_range(first, count), theta, 1, &slopes_[first]);
+        const Loss::Value part =
+            loss().differentiate(targets_ + first, &slopes_[first], count, &curvatures_[first]);
+        log_scales_[first / tile_rows_] = part.log_scale;
+        return part;
+      },
       [&](Index, Index first, Index count, double weight, double* sums) {
-        kernels().add_columns(weight, points_.col_range(first, count), &slopes_[first], 1, sums);
+        for (Index j = 0; j < size(); ++j)
+          sums[j] += weight * dot(&x_(first, j), &slopes_[first], count);
       });
 }
 
-// The lower triangle, in the scale of the gradient.
-Matrix LinearObjective::hessian(const double* theta) {
-  Matrix result(size(), size());
-  TileSums(rows(), 256, size() * size())
-      .run(
-          rows(), result.data,
-          [&](Index, Index first, Index count) { return evaluate(theta, first, count); },
-          [&](Index, Index first, Index count, double weight, double* sums) {
-            const Matrix weighted = Matrix::zeros(size(), count);
-            for (Index i = 0; i < count; ++i)
-              axpy(curvatures_[first + i], points_.col(first + i), weighted.col(i), size());
-            add_lower_product(Form::kABt, weight, weighted, points_.col_range(first, count),
-                              {sums, size(), size()});
-          });
-  return result;
+Matrix LinearObjective::hessian(Loss::Value last) {
+  Vector weights(rows());
+  parallel_ranges(rows(), tile_rows_, [&](Index first, Index count) {
+    const double scale = std::exp(log_scales_[first / tile_rows_] - last.log_scale);
+    axpy(scale / real(rows()), &curvatures_[first], &weights[first], count);
+  });
+  return weighted_gram(x_, weights.data());
 }
 
-Loss::Value LinearObjective::quick_gradient(const double* theta, double* out) {
-  if (loss().kind != Loss::kSquared || size() > 2 * rows()) return gradient(theta, out);
-  if (hessian_.rows == 0) {
-    hessian_ = gram(Form::kABt, points_);
-    pull_ = product(Form::kAB, points_, {targets_, rows()});
+bool LinearObjective::has_quick_gradient() const {
+  return loss().kind == Loss::kSquared && size() <= 2 * rows();
+}
+
+void LinearObjective::quick_gradient(const double* theta, double* out) {
+  if (gram_.rows == 0) {
+    gram_ = gram(Form::kAtB, x_);
+    pull_ = product(Form::kAtB, x_, {targets_, rows()});
   }
   for (Index j = 0; j < size(); ++j) out[j] = -pull_(j, 0);
-  add_symmetric_product(hessian_, theta, out);
+  add_symmetric_product(gram_, theta, out);
   const double share = 1 / real(rows());
   for (Index j = 0; j < size(); ++j) out[j] *= share;
-  return {};
 }
 
 Loss::Value LinearObjective::sampled_gradient(const double* theta, Index count, Stream& stream,
@@ -76,31 +76,6 @@ Loss::Value LinearObjective::sampled_gradient(const double* theta, Index count, 
     axpy(slopes_[k] / real(count), points_.col(sample_[k]), out, size());
   }
   return result;
-}
-
-double LinearObjective::newton_step(double step, double* theta) {
-  Vector direction(size());
-  const double before = gradient(theta, direction.data()).log();
-  const Matrix curvature = hessian(theta);
-
-  // Rows far beyond the boundary have no curvature left, which can make the Hessian singular.
-  for (int power = -16; power <= 0; ++power) {
-    Matrix factor = Matrix::copy_of(curvature);
-    for (Index j = 0; j < size(); ++j) {
-      factor(j, j) = factor(j, j) > 0 ? factor(j, j) * (1 + std::pow(10.0, power)) : 1;
-    }
-    if (!cholesky(factor)) continue;
-    solve_factored(factor, {direction.data(), size()});
-    break;
-  }
-  Vector trial;
-  for (int halvings = 0; halvings < 60; ++halvings) {
-    trial.assign(theta, theta + size());
-    axpy(-std::ldexp(step, -halvings), direction.data(), trial.data(), size());
-    if (loss().kind == Loss::kSquared || value(trial.data()).log() <= before + 1e-12) break;
-  }
-  std::copy(trial.begin(), trial.end(), theta);
-  return norm(direction.data(), size());
 }
 
 }  // namespace interpolearn

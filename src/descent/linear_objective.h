@@ -7,29 +7,31 @@ namespace interpolearn {
 
 class LinearObjective : public Objective {
  public:
-  // `points` has a column for each row of the data. The arguments must outlive the object.
-  LinearObjective(ConstView points, const double* targets, Loss loss);
+  // `points` is the transpose of x, which only sampling needs. The arguments must outlive the
+  // object.
+  LinearObjective(ConstView x, ConstView points, const double* targets, Loss loss);
 
   Loss::Value value(const double* theta) override { return gradient(theta, nullptr); }
   Loss::Value gradient(const double* theta, double* out) override;
-  Loss::Value quick_gradient(const double* theta, double* out) override;
+  bool has_quick_gradient() const override;
+  void quick_gradient(const double* theta, double* out) override;
   Loss::Value sampled_gradient(const double* theta, Index count, Stream& stream,
                                double* out) override;
-  double newton_step(double step, double* theta) override;
+  Matrix hessian(Loss::Value last) override;
 
  private:
-  Loss::Value evaluate(const double* theta, Index first, Index count);
-  Matrix hessian(const double* theta);
-
+  ConstView x_;
   ConstView points_;
   const double* targets_;
+  Index tile_rows_;
   Vector slopes_;
-  Vector curvatures_;
+  Vector curvatures_;  // each in the scale of its tile
+  Vector log_scales_;
   Vector sampled_targets_;
   Indices sample_;
   TileSums tiles_;
-  Matrix hessian_;  // of the squared loss, times the number of rows
-  Matrix pull_;     // X'y
+  Matrix gram_;
+  Matrix pull_;  // X'y
 };
 
 }  // namespace interpolearn

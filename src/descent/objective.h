@@ -20,18 +20,16 @@ class Objective {
   virtual Loss::Value value(const double* theta) = 0;
   virtual Loss::Value gradient(const double* theta, double* out) = 0;
 
-  // May leave the value of a squared loss at 0, if that saves work.
-  virtual Loss::Value quick_gradient(const double* theta, double* out) {
-    return gradient(theta, out);
-  }
+  // Some objectives have a gradient that costs far less without the value.
+  virtual bool has_quick_gradient() const { return false; }
+  virtual void quick_gradient(const double* theta, double* out) { gradient(theta, out); }
 
   // On `count` rows, drawn with replacement.
   virtual Loss::Value sampled_gradient(const double* theta, Index count, Stream& stream,
                                        double* out) = 0;
 
-  // One step of Newton's method, halved until the loss does not rise. Gives the length of the
-  // full step.
-  virtual double newton_step(double /*step*/, double* /*theta*/) {
+  // The lower triangle, at the point and in the scale of the last value.
+  virtual Matrix hessian(Loss::Value /*last*/) {
     throw Error("unsupported", "Newton's method needs a convex loss.");
   }
 

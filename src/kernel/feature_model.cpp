@@ -189,7 +189,7 @@ class FeatureFit {
       if (settings_.intercept) add_product(Form::kAtB, 1, block, {ones.data(), block.rows}, sums);
     }
     add_lower_product(Form::kABt, -1 / real(x_.rows), sums, sums, total);
-    const GramInverse inverse(Matrix::copy_of(total.block(0, 0, count, count)), shifts(place), 1e8);
+    const GramInverse inverse(Matrix::copy_of(total.block(0, 0, count, count)), shifts(place), kEightDigits);
     if (inverse.shifts().size() < settings_.lambdas.size()) return false;
     const Matrix solution = repeat(Matrix::transpose_of(total.block(count, 0, y_.cols, count)),
                                    length(settings_.lambdas));

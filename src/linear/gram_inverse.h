@@ -7,6 +7,9 @@
 
 namespace interpolearn {
 
+// The condition number up to which an inverse keeps eight digits.
+constexpr double kEightDigits = 1e8;
+
 // (A + shift)^-1 = E S E' for a Gram matrix A and some shifts, where only the chain S depends
 // on the shift. One shift takes a Cholesky factor; several share a tridiagonal reduction.
 class GramInverse {

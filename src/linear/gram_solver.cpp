@@ -11,10 +11,7 @@
 namespace interpolearn {
 namespace {
 
-// Leaves eight digits in leave-one-out, and all of them in coefficients after one refinement.
-constexpr double kConditionLimit = 1e8;
-
-// Coefficients alone can be refined from much further: each round gains three digits or more.
+// Leave-one-out keeps the digits of the inverse, but coefficients can be refined: each round gains three digits or more.
 constexpr double kRefinableLimit = 1e12;
 
 // Below this many multiplications, an orthogonal decomposition costs next to nothing.
@@ -37,7 +34,7 @@ class GramSolver : public RidgeSolver {
  protected:
   int refinements() const {
     const double condition = inverse_.condition();
-    return condition <= kRefineAbove ? 0 : condition <= kConditionLimit ? 1 : 4;
+    return condition <= kRefineAbove ? 0 : condition <= kEightDigits ? 1 : 4;
   }
 
   // Solves for `side` at every shift.
@@ -147,13 +144,13 @@ double limit_of_noise(const Design& design, ConstView gram) {
   for (Index i = 0; i < gram.rows; ++i) least_row = std::min(least_row, std::sqrt(gram(i, i)));
   for (Index j = 0; j < design.z.cols; ++j)
     worst = std::max(worst, design.noise[j] / (design.is_wide() ? least_row : design.norms[j]));
-  return std::clamp(1e-4 / (worst * worst), kConditionLimit, kRefinableLimit);
+  return std::clamp(1e-4 / (worst * worst), kEightDigits, kRefinableLimit);
 }
 
 }  // namespace
 
 std::unique_ptr<RidgeSolver> gram_solver(const Design& design, const Vector& shifts) {
-  return solver_on(design, GramInverse(smaller_gram(design), shifts, kConditionLimit));
+  return solver_on(design, GramInverse(smaller_gram(design), shifts, kEightDigits));
 }
 
 std::optional<Matrix> gram_coefficients(const Design& design, ConstView y, double shift) {
@@ -169,7 +166,7 @@ std::optional<Matrix> gram_coefficients(const Design& design, ConstView y, doubl
   }
   const std::optional<Matrix> null = deflate(design, squares);
   const auto solver =
-      null ? solver_on(design, {std::move(squares), {0}, kConditionLimit}) : nullptr;
+      null ? solver_on(design, {std::move(squares), {0}, kEightDigits}) : nullptr;
   if (!solver) return std::nullopt;
   Matrix b = solver->coefficients(y);
   if (!design.is_wide()) add_product(Form::kAB, -1, *null, product(Form::kAtB, *null, b), b);

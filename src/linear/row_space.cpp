@@ -28,15 +28,15 @@ void measure(RowSpace& space, Matrix gram, Index rows) {
 }
 
 bool is_invertible(ConstView gram) {
-  return !GramInverse(Matrix::copy_of(gram), {0}, 1e8).shifts().empty();
+  return !GramInverse(Matrix::copy_of(gram), {0}, kEightDigits).shifts().empty();
 }
 
 // In the coordinates of Z. Where no rotation is needed, none mixes columns of different sizes.
-Matrix explicit_basis(const Design& design, MatrixView gram) {
+Matrix explicit_basis(const Design& design, MatrixView gram, bool invertible) {
   const Index size = design.z.cols;
   if (size == 0 || design.z.rows == 0) return {size, 0};
+  if (invertible) return Matrix::identity(size);
   if (!design.is_wide()) {
-    if (is_invertible(gram)) return Matrix::identity(size);
     if (auto null = deflate(design, gram); null && is_invertible(gram)) {
       return Matrix::copy_of(extend_basis(*null, size).corner(0, null->cols));
     }
@@ -47,18 +47,19 @@ Matrix explicit_basis(const Design& design, MatrixView gram) {
 
 }  // namespace
 
-RowSpace row_space(ConstView x, const Vector& centre, bool intercept) {
+RowSpace row_space(ConstView x, const Vector& centre, bool intercept, MatrixView room) {
   require_doubles(5 * real(x.rows) * real(x.cols), "Use fewer rows or predictors.");
   RowSpace space;
   const auto finish = [&](Index rank) {
-    space.design = Matrix(x.rows, rank + (intercept ? 1 : 0));
+    space.design = room.col_range(0, rank + (intercept ? 1 : 0));
     fill(space.design.corner(0, rank), std::sqrt(space.largest));
     return space.design.col_range(0, rank);
   };
   const Design design(x, {intercept, false});
   const Matrix squares = gram(design.is_wide() ? Form::kABt : Form::kAtB, design.z);
   const bool plain = design.common_unit == 1 && squares.rows > 0;
-  if (plain && !design.is_wide() && design.z.cols == x.cols && is_invertible(squares)) {
+  const bool invertible = !design.is_wide() && is_invertible(squares);
+  if (plain && invertible && design.z.cols == x.cols) {
     measure(space, Matrix::copy_of(squares), x.rows);
     subtract_centre(x, centre.data(), finish(x.cols));
     return space;
@@ -73,7 +74,7 @@ RowSpace row_space(ConstView x, const Vector& centre, bool intercept) {
       return space;
     }
   }
-  const Matrix basis = explicit_basis(design, squares);
+  const Matrix basis = explicit_basis(design, squares, invertible);
   space.basis = Matrix::zeros(x.cols, basis.cols);
   for (Index k = 0; k < basis.cols; ++k) {
     for (Index j = 0; j < basis.rows; ++j) space.basis(design.kept[j], k) = basis(j, k);
