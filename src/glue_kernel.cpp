@@ -12,6 +12,7 @@
 #include "support/error.h"
 #include "support/job.h"
 #include "support/memory.h"
+#include "support/parallel.h"
 
 namespace interpolearn {
 namespace {
@@ -162,8 +163,13 @@ Rcpp::List cpp_kernel_fit(const Rcpp::List& kernel, const Rcpp::NumericMatrix& x
       }));
   result["rank"] = static_cast<int>(ridge->rank());
   if (const auto kept = ridge->factored(); factored && kept.triangle.rows > 0) {
-    Rcpp::NumericMatrix triangle = to_r(kept.triangle);
-    for (int j = 0; j < triangle.ncol(); ++j) std::fill_n(&triangle(0, j), j, 0.0);
+    Rcpp::NumericMatrix triangle = blank_matrix(kept.triangle.rows, kept.triangle.cols);
+    const MatrixView out = writable(triangle);
+    run_job(job, real(out.rows) * real(out.cols), [&, from = kept.triangle] {
+      parallel_each(out.cols, out.rows, [&](Index j) {
+        std::copy_n(&from(j, j), out.rows - j, std::fill_n(out.col(j), j, 0.0));
+      });
+    });
     result["factored"] = Rcpp::List::create(triangle, kept.means);
   }
   return result;

@@ -14,7 +14,7 @@ LinearObjective::LinearObjective(ConstView x, ConstView points, const double* ta
       x_(x),
       points_(points),
       targets_(targets),
-      tile_rows_(std::clamp(4096 / (x.cols + 1), Index{8}, Index{64}) * 16),
+      tile_rows_(std::clamp(2048 / (x.cols + 1), Index{8}, Index{64}) * 16),
       slopes_(x.rows),
       curvatures_(x.rows),
       log_scales_(ceil_div(x.rows, tile_rows_)),
@@ -34,8 +34,8 @@ Loss::Value LinearObjective::gradient(const double* theta, double* out) {
         return part;
       },
       [&](Index, Index first, Index count, double weight, double* sums) {
-        for (Index j = 0; j < size(); ++j)
-          sums[j] += weight * dot(&x_(first, j), &slopes_[first], count);
+        kernels().add_dots(weight, x_.row_range(first, count), &slopes_[first],
+                           std::min(count, rows() - first - count), sums);
       });
 }
 

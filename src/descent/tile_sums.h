@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <vector>
 
@@ -22,39 +23,45 @@ class TileSums {
         shares_(std::max(std::min({ceil_div(rows, 2 * tile_rows), rows * size >> 17,
                                    (Index{1} << 23) / std::max(size, Index{1}), Index{32}}),
                          Index{1}),
-                {Vector(size), {}}) {}
+                {Vector(size), {}}), lanes_(concurrency(length(shares_))) {}
 
-  Index shares() const { return length(shares_); }
+  // No two tiles of one lane are under way at once, so they can use the same scratch space.
+  Index lanes() const { return lanes_; }
 
-  // evaluate(share, first, count) gives the mean loss of a tile. Unless `out` is null,
-  // add(share, first, count, weight, sums) must then add its derivatives, in the scale of that
+  // evaluate(lane, first, count) gives the mean loss of a tile. Unless `out` is null,
+  // add(lane, first, count, weight, sums) must then add its derivatives, in the scale of that
   // loss.
   template <class Evaluate, class Add>
   Loss::Value run(Index rows, double* out, const Evaluate& evaluate, const Add& add) {
-    const Index tiles = ceil_div(rows, tile_rows_), used = std::min(tiles, shares());
-    parallel_ranges(used, 1, [&](Index s, Index) {
+    const Index tiles = ceil_div(rows, tile_rows_), used = std::min(tiles, length(shares_));
+    const auto sum_share = [&](Index lane, Index s) {
       Share& share = shares_[s];
       if (out != nullptr) std::fill(share.sums.begin(), share.sums.end(), 0.0);
-      for (Index tile = s; tile < tiles; tile += used) {
+      const Index start = tiles * s / used;
+      for (Index tile = start; tile < tiles * (s + 1) / used; ++tile) {
         check_cancelled();
         const Index first = tile * tile_rows_, count = std::min(tile_rows_, rows - first);
-        const Loss::Value part = evaluate(s, first, count);
-        if (tile == s) share.total = {part.log_scale, 0};
+        const Loss::Value part = evaluate(lane, first, count);
+        if (tile == start) share.total = {part.log_scale, 0};
         if (part.log_scale > share.total.log_scale) share.rescale(part.log_scale);
         const double weight = ratio(part, share.total) / real(rows);
         share.total.mean += weight * part.mean * real(count);
-        if (out != nullptr) add(s, first, count, weight, share.sums.data());
+        if (out != nullptr) add(lane, first, count, weight, share.sums.data());
       }
+    };
+    std::atomic<Index> next{0};
+    parallel_ranges(std::min(used, lanes_), 1, [&](Index lane, Index) {
+      for (Index s = next++; s < used; s = next++) sum_share(lane, s);
     });
     Loss::Value total{shares_[0].total.log_scale, 0};
     for (Index s = 1; s < used; ++s)
       total.log_scale = std::max(total.log_scale, shares_[s].total.log_scale);
-    if (out != nullptr) std::fill_n(out, size_, 0.0);
-    for (Index s = 0; s < used; ++s) {
-      const double weight = ratio(shares_[s].total, total);
-      total.mean += weight * shares_[s].total.mean;
-      if (out != nullptr) axpy(weight, shares_[s].sums.data(), out, size_);
-    }
+    for (Index s = 0; s < used; ++s) total.mean += ratio(shares_[s].total, total) * shares_[s].total.mean;
+    parallel_ranges(out != nullptr ? size_ : 0, 4096, [&](Index first, Index count) {
+      std::fill_n(out + first, count, 0.0);
+      for (Index s = 0; s < used; ++s)
+        axpy(ratio(shares_[s].total, total), &shares_[s].sums[first], out + first, count);
+    });
     return total;
   }
 
@@ -78,6 +85,7 @@ class TileSums {
   Index tile_rows_;
   Index size_;
   std::vector<Share> shares_;
+  Index lanes_;
 };
 
 }  // namespace interpolearn

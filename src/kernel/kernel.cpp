@@ -56,6 +56,8 @@ void require_finite(ConstView tile) {
   }
 }
 
+bool are_same(ConstView x, ConstView z) { return x.data == z.data && x.rows == z.rows; }
+
 Index side_from(Index first, Index size) { return std::min(Tiles::kSide, size - first); }
 
 }  // namespace
@@ -81,9 +83,10 @@ Kernel radial_kernel(double smoothness, double bandwidth, HostMap profile) {
     const Function matern = smoothness == 0.5   ? Function::kMatern1
                             : smoothness == 1.5 ? Function::kMatern3
                                                 : Function::kMatern5;
-    return tiles_of(
-        [=, xs = Points(x, unit), zs = Points(z, unit)](Index i, Index j, MatrixView out) {
-          squared_distances(xs, i, zs, j, out);
+    const auto xs = std::make_shared<const Points>(x, unit);
+    const auto zs = are_same(x, z) ? xs : std::make_shared<const Points>(z, unit);
+    return tiles_of([=](Index i, Index j, MatrixView out) {
+          squared_distances(*xs, i, *zs, j, out);
           if (profile) {
             change_entries(out, [&](Index a, Index b) { return inverse * out(a, b); });
             return profile(out);
@@ -149,7 +152,7 @@ Kernel combined_kernel(bool product, Kernel first, Kernel second) {
 
 void fill_kernel_matrix(const Kernel& kernel, ConstView x, ConstView z, MatrixView out,
                         bool mirrored) {
-  const bool symmetric = x.data == z.data && x.rows == z.rows;
+  const bool symmetric = are_same(x, z);
   const std::unique_ptr<Tiles> tiles = kernel(x, z);
   const Index down = ceil_div(x.rows, Tiles::kSide);
   parallel_each(down * ceil_div(z.rows, Tiles::kSide),

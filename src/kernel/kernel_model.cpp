@@ -84,9 +84,10 @@ LinearModel KernelRidge::model(ConstView y, bool assessed) const {
 KernelRidge::Queries KernelRidge::centre(ConstView queries) const {
   require_doubles(real(x_.rows) * (real(x_.rows) + 4 * real(queries.rows)),
                   "Use fewer rows of `newdata` at a time.");
-  const Matrix values(x_.rows, queries.rows);
+  Queries result{Matrix(x_.rows, queries.rows), Vector(queries.rows)};
+  const MatrixView values = result.products;
   fill_kernel_matrix(kernel_, x_, queries, values);
-  Queries result{Matrix(contrasts_.size(), queries.rows), Vector(queries.rows)};
+  result.products.rows = contrasts_.size();
   const double grand_mean = mean_of(means_);
   parallel_each(queries.rows, 4 * x_.rows, [&](Index j) {
     axpy(-1, means_.data(), values.col(j), x_.rows);

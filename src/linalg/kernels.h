@@ -63,6 +63,8 @@ struct Kernels {
   void (*scale_each)(const double* x, double* y, Index size);
   // y += alpha a x, where x has the given step.
   void (*add_columns)(double alpha, ConstView a, const double* x, Index step, double* y);
+  // y += alpha a'x. Meanwhile the block that lies `ahead` rows further down is brought into cache.
+  void (*add_dots)(double alpha, ConstView a, const double* x, Index ahead, double* y);
   // y += a x, reading the lower triangle of the symmetric a. It may lack its last columns, in
   // fours.
   void (*add_symmetric)(ConstView a, const double* x, double* y);

@@ -46,6 +46,11 @@ inline void pair_panels(bool distances, const double* x, const double* z, Index 
       const double* own = x + place(i, dimension) + first * kPanelPoints;
       for (Index j = 0; j < out.cols; j += 4) {
         const double* other = z + place(j, dimension) + first * kPanelPoints;
+        // The next coordinates of both sets arrive a few at a time, beside the arithmetic.
+        for (Index k = kCached + j * kCached / 128; k < kCached + (j + 4) * kCached / 128 && first + k < dimension; ++k) {
+          __builtin_prefetch(own + k * kPanelPoints, 0, 2);
+          if (i < out.cols) __builtin_prefetch(z + place(i, dimension) + (first + k) * kPanelPoints, 0, 2);
+        }
         if (distances) {
           pair_block<true>(own, other, count, first > 0, &out(i, j), out.stride);
         } else {

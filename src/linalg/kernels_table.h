@@ -22,6 +22,7 @@ const Kernels kKernels = {
     axpy,
     scale_each,
     add_columns,
+    add_dots,
     add_symmetric,
     chain_squares,
     rotate,

@@ -7,10 +7,13 @@
 namespace interpolearn::INTERPOLEARN_ISA {
 namespace {
 
-inline double dot(const double* x, const double* y, Index size) {
+template <bool Fetch>
+double dot_and_fetch(const double* x, const double* y, Index size, Index ahead) {
   Lanes s0{}, s1{}, s2{}, s3{};
   Index i = 0;
   for (; i + 4 * kLanes <= size; i += 4 * kLanes) {
+    for (Index line = 0; Fetch && line < 4 * kLanes; line += 8)
+      __builtin_prefetch(x + ahead + i + line, 0, 2);
     s0 += load(x + i) * load(y + i);
     s1 += load(x + i + kLanes) * load(y + i + kLanes);
     s2 += load(x + i + 2 * kLanes) * load(y + i + 2 * kLanes);
@@ -20,6 +23,14 @@ inline double dot(const double* x, const double* y, Index size) {
   double sum = total((s0 + s1) + (s2 + s3));
   for (; i < size; ++i) sum += x[i] * y[i];
   return sum;
+}
+
+inline double dot(const double* x, const double* y, Index size) {
+  return dot_and_fetch<false>(x, y, size, 0);
+}
+
+inline void add_dots(double alpha, ConstView a, const double* x, Index ahead, double* y) {
+  for (Index j = 0; j < a.cols; ++j) y[j] += alpha * dot_and_fetch<true>(a.col(j), x, a.rows, ahead);
 }
 
 inline void axpy(double alpha, const double* x, double* y, Index size) {

@@ -59,17 +59,20 @@ Points::Points(ConstView x, double unit)
     : size_(x.rows),
       dimension_(x.cols),
       panels_(kPanelPoints * x.cols, ceil_div(x.rows, kPanelPoints)) {
-  // Runs of rows, since a page of a wide x should be visited once.
-  parallel_ranges(panels_.cols, std::max(Index{16}, 4096 / std::max(x.cols, Index{1})),
-                  [&](Index first, Index count) {
-                    for (Index k = 0; k < x.cols; ++k) {
-                      for (Index panel = first; panel < first + count; ++panel) {
-                        double* out = &panels_(k * kPanelPoints, panel);
-                        for (Index i = panel * kPanelPoints; i < (panel + 1) * kPanelPoints; ++i)
-                          *out++ = i < x.rows ? x(i, k) * unit : 0;
-                      }
-                    }
-                  });
+  if (x.rows % kPanelPoints != 0) fill(panels_.corner(0, panels_.cols - 1), 0);
+  // In tiles, since a page of a wide x should be visited once.
+  constexpr Index kRows = 512, kColumns = 16;
+  const Index down = ceil_div(x.rows, kRows);
+  parallel_each(down * ceil_div(x.cols, kColumns), kRows * std::min(x.cols, kColumns), [&](Index t) {
+    const Index top = t % down * kRows, left = t / down * kColumns;
+    for (Index i = top; i < std::min(top + kRows, x.rows); i += kPanelPoints) {
+      const Index count = std::min(kPanelPoints, x.rows - i);
+      for (Index k = left; k < std::min(left + kColumns, x.cols); ++k) {
+        double* out = &panels_(k * kPanelPoints, i / kPanelPoints);
+        for (Index m = 0; m < count; ++m) out[m] = x(i + m, k) * unit;
+      }
+    }
+  });
 }
 
 Matrix padded_matrix(Index rows, Index cols) {

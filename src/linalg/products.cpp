@@ -153,8 +153,8 @@ void add_lower_product(Form form, double alpha, ConstView a, ConstView b, Matrix
 }
 
 void add_symmetric_product(ConstView a, const double* x, double* y) {
-  const Index strips = std::min(a.rows * a.rows >> 17, kEnoughTasks) / 2 * 2;
-  if (strips < 2) return kernels().add_symmetric(a, x, y);
+  if (a.rows < 256) return kernels().add_symmetric(a, x, y);
+  const Index strips = std::clamp(a.rows * a.rows >> 17, Index{2}, kEnoughTasks) / 2 * 2;
   // Strips of columns with equal areas, each with its own sums.
   const auto edge = [&](Index s) {
     const double left = real(a.rows) * std::sqrt(real(strips - s) / real(strips));

@@ -14,12 +14,12 @@ ALL_OBJECTS = \
   linear/gram_solver.o linear/leave_one_out.o linear/linear_model.o linear/nested_fits.o \
   linear/null_space.o linear/orthogonal_form.o linear/orthogonal_solver.o \
   linear/refined_solver.o linear/ridge_solver.o linear/row_space.o linear/weighted.o \
-  margin/max_margin.o margin/rough_dual.o neighbors/kd_tree.o neighbors/local_mean.o \
-  neighbors/rules.o neighbors/screen.o neighbors/search.o neighbors/sites.o network/network.o \
-  network/network_objective.o risk/bidiagonal_curve.o risk/data_curve.o risk/draws.o \
-  risk/exact_measures.o risk/growing_inverse.o risk/simulated_curve.o risk/sweep.o \
-  support/job.o support/matrix.o support/memory.o support/parallel.o support/random.o \
-  support/sparse_rows.o
+  margin/max_margin.o margin/rough_dual.o margin/smoothed_dual.o neighbors/kd_tree.o \
+  neighbors/local_mean.o neighbors/rules.o neighbors/screen.o neighbors/search.o \
+  neighbors/sites.o network/network.o network/network_objective.o risk/bidiagonal_curve.o \
+  risk/data_curve.o risk/draws.o risk/exact_measures.o risk/growing_inverse.o \
+  risk/simulated_curve.o risk/sweep.o support/job.o support/matrix.o support/memory.o \
+  support/parallel.o support/random.o support/sparse_rows.o
 
 HEADERS = \
   descent/descend.h descent/gauss_newton.h descent/linear_objective.h descent/link.h \
@@ -38,8 +38,8 @@ HEADERS = \
   linear/linear_model.h linear/nested_fits.h linear/null_space.h linear/orthogonal_form.h \
   linear/orthogonal_solver.h linear/refined_solver.h linear/ridge_solver.h linear/row_space.h \
   linear/weighted.h margin/inner_products.h margin/max_margin.h margin/rough_dual.h \
-  neighbors/collector.h neighbors/kd_tree.h neighbors/local_mean.h neighbors/rules.h \
-  neighbors/screen.h neighbors/search.h neighbors/sites.h network/network.h \
+  margin/smoothed_dual.h neighbors/collector.h neighbors/kd_tree.h neighbors/local_mean.h \
+  neighbors/rules.h neighbors/screen.h neighbors/search.h neighbors/sites.h network/network.h \
   network/network_objective.h risk/bidiagonal_curve.h risk/data_curve.h risk/draws.h \
   risk/exact_measures.h risk/growing_inverse.h risk/simulated_curve.h risk/sweep.h \
   support/error.h support/job.h support/matrix.h support/memory.h support/parallel.h \

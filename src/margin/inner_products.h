@@ -15,6 +15,7 @@ class InnerProducts {
   Index rows() const { return columns_.cols; }
   Index largest_rank() const { return columns_.rows; }
   bool has_features() const { return features_; }
+  ConstView features() const { return columns_; }
 
   double operator()(Index i, Index j) const {
     return features_ ? dot(columns_.col(i), columns_.col(j), columns_.rows) : columns_(i, j);

@@ -5,7 +5,7 @@
 namespace interpolearn {
 
 // A feasible dual near the solution for a finite cost. Most duals then end at a bound, and cheap
-// steps on one at a time take them there far sooner than exact ones would.
+// steps take them there far sooner than exact ones would.
 Vector rough_dual(InnerProducts products, const double* targets, double cost, bool intercept);
 
 }  // namespace interpolearn

@@ -1,7 +1,6 @@
 #include "neighbors/search.h"
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 #include <optional>
 #include <utility>
@@ -74,31 +73,46 @@ std::vector<Collector> measure_all(const Points& points, const std::vector<int>&
 }
 
 // Replaces each query's candidates by those that are its neighbours.
-void measure_candidates(const Points& points, ConstView queries, Wanted wanted,
+void measure_candidates(ConstView places, ConstView queries, Wanted wanted,
                         std::vector<Collector>& collectors) {
-  const Matrix columns = Matrix::transpose_of(queries);
-  std::array<double, kPanelPoints> squares{};
-  for (Index q = 0; q < queries.rows; ++q) {
-    Collector exact(wanted, {tie_factor(queries.cols)});
-    for (const Neighbour& candidate : collectors[q].finish()) {
-      squared_distances(points, candidate.site, kPanelPoints, columns.col(q), squares.data());
-      exact.offer({squares[candidate.site % kPanelPoints], candidate.site});
-    }
-    collectors[q] = std::move(exact);
+  std::vector<std::pair<int, int>> pairs;  // a site and a query
+  for (int q = 0; q < queries.rows; ++q) {
+    for (const Neighbour& candidate : collectors[q].finish()) pairs.emplace_back(candidate.site, q);
+    collectors[q] = Collector(wanted, {tie_factor(queries.cols)});
   }
+  std::sort(pairs.begin(), pairs.end());
+  Vector gaps(pairs.size()), squares(pairs.size());
+  for (Index j = 0; j < places.cols; ++j) {
+    check_cancelled();
+    const double *own = places.col(j), *asked = queries.col(j);
+    for (Index k = 0; k < length(pairs); ++k) gaps[k] = own[pairs[k].first] - asked[pairs[k].second];
+    kernels().add_squared_gaps(gaps.data(), 0, squares.data(), length(pairs));
+  }
+  for (Index k = 0; k < length(pairs); ++k)
+    collectors[pairs[k].second].offer({squares[k], pairs[k].first});
 }
 
 void search_all_pairs(ConstView places, ConstView queries, Wanted wanted, const Visit& visit) {
+  const auto report = [&](Index first, std::vector<Collector> found) {
+    for (Index q = 0; q < length(found); ++q) visit(first + q, found[q].finish());
+  };
+  std::vector<char> done(ceil_div(queries.rows, kQueryBlock));
+  if (Screen::suits(places, queries.rows, wanted)) {
+    const Screen screen(places);
+    parallel_ranges(queries.rows, kQueryBlock, [&](Index first, Index count) {
+      auto found = screen.candidates(queries.row_range(first, count), wanted.count);
+      if (!found) return;
+      measure_candidates(places, queries.row_range(first, count), wanted, *found);
+      report(first, std::move(*found));
+      done[first / kQueryBlock] = 1;
+    });
+  }
+  if (std::count(done.begin(), done.end(), 0) == 0) return;
   const Points points(places);
-  std::optional<Screen> screen;
-  if (Screen::suits(places, queries.rows, wanted)) screen.emplace(places);
   const std::vector<int> sites = counting(places.rows);
   parallel_ranges(queries.rows, kQueryBlock, [&](Index first, Index count) {
-    const ConstView block = queries.row_range(first, count);
-    auto found = screen ? screen->candidates(block, wanted.count) : std::nullopt;
-    if (found) measure_candidates(points, block, wanted, *found);
-    if (!found) found = measure_all(points, sites, block, wanted);
-    for (Index q = 0; q < count; ++q) visit(first + q, (*found)[q].finish());
+    if (done[first / kQueryBlock] == 0)
+      report(first, measure_all(points, sites, queries.row_range(first, count), wanted));
   });
 }
 

@@ -13,14 +13,14 @@ NetworkObjective::NetworkObjective(const Network& network, ConstView x, ConstVie
       x_(x),
       targets_(targets),
       tiles_(x.rows, Pass::kTile, size()) {
-  for (Index s = 0; s < tiles_.shares(); ++s)
+  for (Index lane = 0; lane < tiles_.lanes(); ++lane)
     passes_.emplace_back(network, std::min(x.rows, Pass::kTile));
 }
 
 Loss::Value NetworkObjective::run(const double* theta, ConstView x, ConstView targets, double* out,
                                   const double* kinks) {
-  const auto evaluate = [&](Index share, Index first, Index count) {
-    const MatrixView outputs = passes_[share].forward(theta, x.row_range(first, count), kinks);
+  const auto evaluate = [&](Index lane, Index first, Index count) {
+    const MatrixView outputs = passes_[lane].forward(theta, x.row_range(first, count), kinks);
     const Matrix slopes = Matrix::copy_of(outputs);
     const Matrix wanted = Matrix::copy_of(targets.row_range(first, count));
     Loss::Value part = loss().differentiate(wanted.data, slopes.data, count * slopes.cols);
@@ -29,9 +29,9 @@ Loss::Value NetworkObjective::run(const double* theta, ConstView x, ConstView ta
     return part;
   };
   return tiles_.run(x.rows, out, evaluate,
-                    [&](Index share, Index, Index, double weight, double* sums) {
-                      passes_[share].backward(theta);
-                      passes_[share].add_gradient(weight, sums);
+                    [&](Index lane, Index, Index, double weight, double* sums) {
+                      passes_[lane].backward(theta);
+                      passes_[lane].add_gradient(weight, sums);
                     });
 }
 

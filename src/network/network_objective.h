@@ -30,7 +30,7 @@ class NetworkObjective : public Objective {
   ConstView x_;
   ConstView targets_;
   TileSums tiles_;
-  std::vector<Pass> passes_;  // one for each share
+  std::vector<Pass> passes_;  // one for each lane
 };
 
 }  // namespace interpolearn

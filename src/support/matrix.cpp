@@ -47,8 +47,10 @@ Matrix Matrix::transpose_of(ConstView source) {
 }
 
 void fill(MatrixView target, double value) {
-  parallel_each(target.cols, target.rows,
-                [&](Index j) { std::fill_n(target.col(j), target.rows, value); });
+  parallel_each(target.cols, target.rows, [&](Index j) {
+    // A literal zero compiles to the far quicker memset.
+    value == 0 ? std::fill_n(target.col(j), target.rows, 0.0) : std::fill_n(target.col(j), target.rows, value);
+  });
 }
 
 void copy(ConstView source, MatrixView target) {

@@ -149,6 +149,8 @@ void with_team(const std::function<void()>& work) {
   team.rethrow_failure();
 }
 
+bool has_team() { return own_team != nullptr; }
+
 void parallel_for(Index count, const std::function<void(Index)>& body) {
   if (concurrency(count) == 1) {
     for (Index i = 0; i < count; ++i) {

@@ -16,6 +16,7 @@ void parallel_for(Index count, const std::function<void(Index)>& body);
 // Runs `work` with the job's threads standing by. Starting them anew would cost each of its loops
 // more than a short one takes.
 void with_team(const std::function<void()>& work);
+bool has_team();
 
 // How many items of a loop of `count` can be under way at once.
 Index concurrency(Index count);
@@ -34,8 +35,8 @@ void parallel_ranges(Index count, Index chunk, const Body& body) {
 // For items that each touch about `cost` numbers: batches them so that threads pay off.
 template <class Body>
 void parallel_each(Index count, Index cost, const Body& body) {
-  constexpr Index kBatchCost = Index{1} << 17;
-  const Index batch = count * cost <= kBatchCost ? count : ceil_div(kBatchCost, cost);
+  const Index least = Index{1} << (has_team() ? 14 : 17);
+  const Index batch = count * cost <= 2 * least ? count : ceil_div(least, cost);
   parallel_ranges(count, batch, [&](Index first, Index size) {
     for (Index i = first; i < first + size; ++i) body(i);
   });
