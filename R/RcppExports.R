@@ -61,6 +61,18 @@ cpp_to_unit_cube <- function(x, domain, job) {
     .Call(`_interpolearn_cpp_to_unit_cube`, x, domain, job)
 }
 
+cpp_first_nonfinite <- function(values) {
+    .Call(`_interpolearn_cpp_first_nonfinite`, values)
+}
+
+cpp_column_ranges <- function(x) {
+    .Call(`_interpolearn_cpp_column_ranges`, x)
+}
+
+cpp_join_columns <- function(blocks, widths, rows, coded) {
+    .Call(`_interpolearn_cpp_join_columns`, blocks, widths, rows, coded)
+}
+
 cpp_median_distance <- function(x, job) {
     .Call(`_interpolearn_cpp_median_distance`, x, job)
 }
@@ -207,13 +219,5 @@ cpp_instruction_set <- function() {
 
 cpp_require_doubles <- function(count, alternative, job) {
     invisible(.Call(`_interpolearn_cpp_require_doubles`, count, alternative, job))
-}
-
-cpp_first_nonfinite <- function(values) {
-    .Call(`_interpolearn_cpp_first_nonfinite`, values)
-}
-
-cpp_column_ranges <- function(x) {
-    .Call(`_interpolearn_cpp_column_ranges`, x)
 }
 

@@ -19,8 +19,9 @@ check_activation <- function(activation, slope = 0.1, abs = c("leaky", "pure_abs
 
 # Adds the checked calls that the core makes to the user's functions. They are not kept in a fit.
 with_calls <- function(description) {
-  for (part in intersect(c("activation", "first", "second"), names(description))) {
-    description[[part]] <- with_calls(description[[part]])
+  description <- unclass(description)
+  for (part in c("activation", "first", "second")) {
+    if (!is.null(description[[part]])) description[[part]] <- with_calls(description[[part]])
   }
   user <- description[["user"]]
   description["call"] <- list(

@@ -64,7 +64,7 @@ fit_boost <- function(
     list(settings = settings, key = draw_key())
   )
   fit$start <- empty_prediction(fit, if (settings$intercept) "mean" else 0)
-  model <- boost_model(fit, list(), sweep(fit$y, 2, fit$start))
+  model <- boost_model(fit, list(), fit$y - rep(fit$start, each = nrow(fit$y)))
   job <- new_job(threads, "Boosting", as.double(rounds) * ensembles * ncol(fit$y))
   fit[c("trees", "gains")] <- cpp_boost(model, settings$ensembles, settings$shrinkage, job)
   fit
@@ -118,7 +118,7 @@ fit_scores.interpolearn_boost <- function(fit, x, rounds = NULL, ensembles = NUL
   check_no_dots(...)
   places <- boost_places(fit, rounds, ensembles)
   model <- boost_model(fit, list(), fit$y[, 1, drop = FALSE])
-  counts <- sort(unique(places$rounds))
+  counts <- ascending(places$rounds)
   scores <- rep(list(matrix(rep(fit$start, each = nrow(x)), nrow(x), ncol(fit$y))), nrow(places))
   for (output in seq_len(ncol(fit$y))) {
     total <- 0

@@ -16,12 +16,13 @@ check_numbers <- function(
   }
   shown <- x
   if (is.numeric(x) && length(x) > 0 && (!single || length(x) == 1)) {
-    bad <- is.na(x) |
-      x < min |
-      x > max |
-      (above & x == min) |
-      (whole & x != round(x)) |
-      (!infinite & is.infinite(x))
+    bad <- is.na(x) | x > max | if (above) x <= min else x < min
+    if (whole) {
+      bad <- bad | x != floor(x)
+    }
+    if (!infinite) {
+      bad <- bad | is.infinite(x)
+    }
     if (!any(bad)) {
       return(as.double(x))
     }
@@ -54,15 +55,15 @@ check_counts <- function(
   as.integer(check_numbers(x, min = min, max = max, whole = TRUE, ..., arg = arg))
 }
 
-check_count <- function(x, ..., arg = deparse(substitute(x))) {
-  check_counts(x, ..., single = TRUE, arg = arg)
+check_count <- function(x, min = 1, max = .Machine$integer.max, arg = deparse(substitute(x))) {
+  as.integer(check_numbers(x, min, max, whole = TRUE, single = TRUE, arg = arg))
 }
 
 check_flag <- function(x, arg = deparse(substitute(x))) {
-  if (!isTRUE(x) && !isFALSE(x)) {
+  if (!is.logical(x) || length(x) != 1 || is.na(x)) {
     abort("argument", "{.arg {arg}} must be `TRUE` or `FALSE`, not {describe_value(x)}.")
   }
-  isTRUE(x)
+  x[[1]]
 }
 
 # One of `choices`; the whole vector, as in a default, means the first.
@@ -70,7 +71,7 @@ check_choice <- function(x, choices, arg = deparse(substitute(x))) {
   if (identical(x, choices)) {
     return(choices[1])
   }
-  if (!rlang::is_string(x) || !x %in% choices) {
+  if (!rlang::is_string(x) || !any(x == choices, na.rm = TRUE)) {
     abort("argument", "{.arg {arg}} must be {.or {.val {choices}}}, not {describe_value(x)}.")
   }
   x
@@ -98,3 +99,6 @@ recycle <- function(...) {
   }
   vctrs::new_data_frame(lapply(values, rep_len, size))
 }
+
+# The distinct values in order. Sorting even one costs a tenth of a small fit.
+ascending <- function(x) if (length(x) > 1) sort(unique(x)) else x

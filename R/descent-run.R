@@ -33,7 +33,7 @@ descent_step <- function(fit, space, step, job) {
   largest <- space$curvatures[2]
   longest <- max(cpp_longest_row(space$design, job), largest)
   scores <- if (any(space$starts != 0)) multiply(space$design, space$starts, job) else 0
-  size <- sqrt(max(mean(space$targets^2), mean(scores^2)))
+  size <- sqrt(max(sum(space$targets^2), sum(scores^2)) / length(space$targets))
   if (size == 0) {
     size <- 1
   }
@@ -104,6 +104,7 @@ run_descent <- function(fit, space, kept, job) {
     cpp_descend(space$design, space$targets, space$starts, settings, kept, job)
   }
   part <- function(name) do.call(cbind, lapply(paths, `[[`, name))
+  log_losses <- part("log_losses")
   if (any(part("diverged"))) {
     abort_diverged(settings)
   }
@@ -111,7 +112,7 @@ run_descent <- function(fit, space, kept, job) {
   kept <- c(kept[kept < last], last)
   outputs <- length(paths)
   # A column for each output, for each kept iteration in turn.
-  columns <- c(outer((seq_len(outputs) - 1) * nrow(part("log_losses")), seq_along(kept), "+"))
+  columns <- (seq_len(outputs) - 1) * nrow(log_losses) + rep(seq_along(kept), each = outputs)
   values <- part("coefficients")[, columns, drop = FALSE]
   slopes <- values[seq_len(nrow(values) - settings$intercept), , drop = FALSE]
   if (!is_adaptive(settings)) {
@@ -125,12 +126,11 @@ run_descent <- function(fit, space, kept, job) {
   list(
     kept = kept,
     converged = all(part("converged")),
-    log_losses = part("log_losses")[seq_along(kept), , drop = FALSE],
-    iterates = Map(
-      function(slopes, levels) list(slopes = slopes, levels = c(levels)),
-      column_blocks(slopes, length(kept)),
-      column_blocks(rbind(levels), length(kept))
-    )
+    log_losses = log_losses[seq_along(kept), , drop = FALSE],
+    iterates = lapply(seq_along(kept) - 1, function(k) {
+      own <- k * outputs + seq_len(outputs)
+      list(slopes = slopes[, own, drop = FALSE], levels = levels[own])
+    })
   )
 }
 

@@ -143,7 +143,7 @@ fit_scores.interpolearn_descent <- function(fit, x, iteration = NULL, ..., job) 
   if (is_margin_loss(fit$settings$loss)) {
     scores <- lapply(scores, spread_over_classes, fit)
   }
-  bind_places(scores, list2DF(list(iteration = iteration %||% 0)))
+  bind_places(scores, list(iteration = iteration))
 }
 
 #' @export

@@ -41,7 +41,7 @@ fit_features <- function(
     fit <- kernel_fit(data, kernel, lambda, intercept, NULL, job)
     return(structure(fit, class = c("interpolearn_features_limit", class(fit))))
   }
-  widths <- sort(unique(check_counts(width)))
+  widths <- ascending(check_counts(width))
   lambda <- check_lambda(lambda)
   if (length(widths) > 1 && length(lambda) != 1) {
     abort("argument", "Give several values of {.arg width} or of {.arg lambda}, not of both.")
@@ -84,7 +84,7 @@ ridge_core.interpolearn_features_fit <- function(fit, lambda, assessed, job, wid
     with_calls(fit$features),
     fit$x,
     fit$y,
-    sort(unique(widths)),
+    ascending(widths),
     lambda,
     fit$settings$intercept,
     assessed,
@@ -103,8 +103,8 @@ ridge_model_at.interpolearn_features_fit <- function(fit, lambda = NULL, width =
   model <- fit$model
   widths <- fit$widths
   if (!all(width %in% widths) || !all(lambda %in% model$lambda)) {
-    widths <- sort(unique(width))
-    model <- ridge_core(fit, sort(unique(lambda)), FALSE, job, widths)
+    widths <- ascending(width)
+    model <- ridge_core(fit, ascending(lambda), FALSE, job, widths)
   }
   model <- if (length(widths) > 1) {
     take_places(model, width, widths, ncol(fit$y))
@@ -141,7 +141,7 @@ coef.interpolearn_features_fit <- function(object, ...) {
   model <- ridge_model_at(object, ..., job = new_job())
   model$coefficients <- model$coefficients *
     rep(sqrt(model$widths), each = nrow(model$coefficients))
-  ridge_coefficients(
+  ridge_coef(
     object,
     model,
     model$levels,

@@ -87,14 +87,21 @@ updated_formula <- function(old, new, data, env) {
   )
 }
 
+# For each estimator, one call that tells which of its arguments are missing.
+missing_tests <- new.env(parent = emptyenv())
+
 # The arguments that the running `estimator` was given, apart from its data and threads.
 record_origin <- function(estimator, frame, intercept) {
+  if (is.null(missing_tests[[estimator]])) {
+    own <- setdiff(names(formals(get(estimator, topenv())))[-(1:2)], c("...", "threads"))
+    tests <- lapply(rlang::set_names(own), function(name) call("missing", as.name(name)))
+    missing_tests[[estimator]] <- as.call(c(quote(c), tests))
+  }
+  absent <- eval(missing_tests[[estimator]], frame)
   arguments <- list()
-  for (name in names(formals(get(estimator, topenv())))[-(1:2)]) {
-    if (name != "..." && name != "threads" && !eval(call("missing", name), frame)) {
-      value <- frame[[name]]
-      arguments[[name]] <- if (is.function(value)) detach_function(value) else value
-    }
+  for (name in names(absent)[!absent]) {
+    value <- frame[[name]]
+    arguments[[name]] <- if (is.function(value)) detach_function(value) else value
   }
   list(estimator = estimator, arguments = arguments, intercept = intercept)
 }

@@ -18,7 +18,7 @@ new_fit <- function(class, data, parts) {
     outcome = data$outcome,
     origin = data$origin
   )
-  structure(c(common, parts), class = c(class, "interpolearn_fit"))
+  `class<-`(c(common, parts), c(class, "interpolearn_fit"))
 }
 
 fit_scores <- function(fit, x, ..., job) UseMethod("fit_scores")
@@ -52,17 +52,18 @@ check_fit <- function(fit) {
   if (!inherits(fit, "interpolearn_fit") || !is.list(fit)) {
     abort("argument", "{.arg fit} must be a fit from this package, not {describe_value(fit)}.")
   }
-  check_format(fit[["format"]], "fit")
+  parts <- unclass(fit) # `$` looks for a method of each class
+  check_format(parts[["format"]], "fit")
   types <- c(x = "double", y = "double", layout = "list", outcome = "list", fit_parts(fit))
-  wrong <- names(types)[vapply(unclass(fit)[names(types)], typeof, "") != types]
+  wrong <- names(types)[vapply(parts[names(types)], typeof, "", USE.NAMES = FALSE) != types]
   if (length(wrong) > 0) {
     abort("fit", "The fit is damaged: its {.field {wrong}} cannot be read.")
   }
   check_intact(
-    is.matrix(fit$x) &&
-      is.matrix(fit$y) &&
-      nrow(fit$x) == nrow(fit$y) &&
-      ncol(fit$y) == max(1, length(output_names(fit)))
+    is.matrix(parts$x) &&
+      is.matrix(parts$y) &&
+      nrow(parts$x) == nrow(parts$y) &&
+      ncol(parts$y) == max(1, length(output_names(parts)))
   )
 }
 
@@ -163,23 +164,20 @@ nobs.interpolearn_fit <- function(object, ...) {
 # The values of several arguments along a path, as a data frame with a row for each place. NULL
 # stands for the fit's own value, which is also the largest that it can give.
 path_places <- function(asked, own) {
-  checked <- lapply(rlang::set_names(names(own)), function(name) {
-    check_numbers(
-      asked[[name]] %||% own[[name]],
-      1,
-      own[[name]],
-      whole = TRUE,
-      infinite = TRUE,
-      arg = name
-    )
-  })
-  do.call(recycle, checked)
+  for (name in names(own)) {
+    last <- own[[name]]
+    own[[name]] <- check_numbers(asked[[name]] %||% last, 1, last, whole = TRUE, infinite = TRUE, arg = name)
+  }
+  do.call(recycle, own)
 }
 
 # From a list with a matrix of scores for each place.
 bind_places <- function(scores, places) {
-  result <- if (length(scores) == 1) scores[[1]] else do.call(cbind, scores)
-  if (nrow(places) > 1 && ncol(result) == nrow(places)) {
+  if (length(scores) == 1) {
+    return(scores[[1]])
+  }
+  result <- do.call(cbind, scores)
+  if (ncol(result) == length(scores)) {
     varied <- Filter(function(values) length(unique(values)) > 1, places)
     colnames(result) <- if (length(varied) > 0) do.call(paste, c(varied, sep = " / "))
   }

@@ -57,7 +57,7 @@ factor_columns <- function(layout) {
 # Renumbers the levels of each factor in the order of their mean outcome.
 order_levels <- function(data, weights = numeric()) {
   factors <- factor_columns(data$layout)
-  if (length(weights) == 0) {
+  if (length(factors$variables) > 0 && length(weights) == 0) {
     weights <- rep(1, nrow(data$y))
   }
   for (k in seq_along(factors$variables)) {

@@ -232,7 +232,7 @@ fit_scores.interpolearn_forest <- function(fit, x, trees = NULL, max_leaves = NU
   x <- tree_coordinates(fit, x)
   scores <- vector("list", nrow(places))
   for (rows in group_rows(places$max_leaves)) {
-    counts <- if (is_infinite(fit)) Inf else sort(unique(places$trees[rows]))
+    counts <- if (is_infinite(fit)) Inf else ascending(places$trees[rows])
     grown <- trees_at(fit, max(counts), places$max_leaves[rows[1]], job)
     all <- cpp_forest_predict(
       forest_model(fit, grown, is_infinite(fit)),
@@ -240,7 +240,7 @@ fit_scores.interpolearn_forest <- function(fit, x, trees = NULL, max_leaves = NU
       counts[is.finite(counts)],
       job
     )
-    blocks <- if (length(counts) == 1) list(all) else column_blocks(all, length(counts))
+    blocks <- column_blocks(all, length(counts))
     scores[rows] <- blocks[match(places$trees[rows], counts)]
   }
   bind_places(scores, places)

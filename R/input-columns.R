@@ -86,15 +86,12 @@ encode_columns <- function(data, columns) {
     }
     return(data)
   }
-  shape <- c(nrow(data), sum(columns$widths))
-  require_doubles(2 * prod(shape), describe_widest(columns))
+  require_doubles(2 * nrow(data) * sum(as.double(columns$widths)), describe_widest(columns))
   blocks <- unclass(data)
   for (j in which(columns$kinds != "number" | !is_plain_number(data))) {
     blocks[[j]] <- encode_column(blocks[[j]], columns, j)
   }
-  x <- as.double(unlist(blocks, use.names = FALSE))
-  dim(x) <- shape
-  x
+  cpp_join_columns(blocks, columns$widths, nrow(data), columns$kinds == "factor" & !isTRUE(columns$coded))
 }
 
 describe_widest <- function(columns) {
@@ -105,15 +102,15 @@ describe_widest <- function(columns) {
   sprintf("Leave out `%s`, which has %d levels.", column_name(columns, j), columns$widths[j])
 }
 
+# A factor comes out as its codes.
 encode_column <- function(column, columns, j) {
   name <- column_name(columns, j)
   kind <- columns$kinds[j]
   if (is.atomic(column) && all(is.na(column)) && !anyNA(columns$labels[[j]])) {
-    return(rep(NA_real_, NROW(column) * columns$widths[j]))
+    return(rep(NA_real_, NROW(column) * if (kind == "factor") 1 else columns$widths[j]))
   }
   if (kind == "factor" && is.atomic(column) && NCOL(column) == 1) {
-    codes <- match_levels(column, columns$labels[[j]], name)
-    return(if (isTRUE(columns$coded)) codes else indicators(codes, columns$widths[j]))
+    return(match_levels(column, columns$labels[[j]], name))
   }
   found <- column_kind(column, name)
   if (found != kind) {
@@ -137,9 +134,12 @@ encode_column <- function(column, columns, j) {
 }
 
 match_levels <- function(column, levels, name) {
-  labels <- as.character(column)
-  codes <- match(labels, levels)
-  unseen <- unique(labels[is.na(codes) & !is.na(labels)])
+  if (is.factor(column) && !anyNA(levels)) {
+    codes <- match(levels(column), levels)[column]
+  } else {
+    codes <- match(as.character(column), levels)
+  }
+  unseen <- if (anyNA(codes)) setdiff(as.character(column[is.na(codes)]), NA)
   if (length(unseen) > 0) {
     abort(
       "data",
@@ -153,12 +153,7 @@ match_levels <- function(column, levels, name) {
   codes
 }
 
-indicators <- function(codes, count) {
-  result <- matrix(0, length(codes), count)
-  result[cbind(seq_along(codes), codes)] <- 1
-  result[is.na(codes), ] <- NA
-  result
-}
+indicators <- function(codes, count) cpp_join_columns(list(codes), count, length(codes), TRUE)
 
 # The names of the columns of the encoded matrix.
 encoded_names <- function(columns) {

@@ -41,8 +41,11 @@ encode_outputs <- function(y, name) {
   if (NCOL(y) == 0 || length(dim(y)) > 2) {
     abort("data", "The outcome must be a vector or a matrix.")
   }
-  parts <- if (is.data.frame(y)) y else stats::setNames(list(y), name)
-  for (j in which(!vapply(parts, is.numeric, NA))) {
+  parts <- if (is.data.frame(y)) y else if (!is.numeric(y)) stats::setNames(list(y), name)
+  for (j in seq_along(parts)) {
+    if (is.numeric(parts[[j]])) {
+      next
+    }
     if (is.character(parts[[j]])) {
       check_not_misread(c(parts[[j]]), names(parts)[j])
     }
@@ -58,7 +61,10 @@ encode_outputs <- function(y, name) {
 
 is_classification <- function(fit) !is.null(fit$outcome$levels)
 
-output_names <- function(fit) fit$outcome$levels %||% fit$outcome$outputs
+output_names <- function(fit) {
+  outcome <- fit$outcome
+  outcome$levels %||% outcome$outputs
+}
 
 # A matrix with a column for each output, in the shape of the user's outcome.
 shape_outputs <- function(values, fit) {

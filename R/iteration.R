@@ -49,7 +49,7 @@ check_method <- function(method, loss, batch, momentum, rows) {
   batch <- check_count(batch %||% if (method == "sgd") 1 else rows, arg = "batch")
   list(
     method = method,
-    rule = descent_methods[method, "rule"],
+    rule = descent_methods$rule[rownames(descent_methods) == method],
     batch = if (batch < rows) batch else 0L,
     momentum = momentum
   )
@@ -82,8 +82,11 @@ descent_settings <- function(
 }
 
 kept_iterations <- function(limit, asked, per_decade) {
-  kept <- c(0, round(10^seq(0, log10(max(limit, 1)), by = 1 / per_decade)), asked)
-  sort.int(unique(c(kept[kept < limit], limit)), method = "quick")
+  kept <- unique(c(0, round(10^(0:(per_decade * log10(max(limit, 1))) / per_decade))))
+  if (length(asked) > 0) {
+    kept <- ascending(c(kept, asked))
+  }
+  c(kept[kept < limit], limit)
 }
 
 # The iterates at some iterations, by default the last. repeat_run(kept) serves for those not kept.
@@ -91,10 +94,10 @@ read_run <- function(fit, iteration, repeat_run) {
   limit <- fit$settings$limit
   run <- fit$run
   iteration <- check_numbers(iteration %||% limit, 0, limit, whole = TRUE, arg = "iteration")
-  iteration <- pmin(iteration, max(run$kept))
+  iteration <- pmin.int(iteration, max(run$kept))
   if (!all(iteration %in% run$kept)) {
-    run <- repeat_run(sort(unique(iteration)))
-    iteration <- pmin(iteration, max(run$kept))
+    run <- repeat_run(ascending(iteration))
+    iteration <- pmin.int(iteration, max(run$kept))
   }
   check_intact(length(run$iterates) == length(run$kept))
   run$iterates[match(iteration, run$kept)]

@@ -153,7 +153,7 @@ fit_title.interpolearn_kernel_fit <- function(fit) {
 coef.interpolearn_kernel_fit <- function(object, ...) {
   check_fit(object)
   model <- ridge_model_at(object, ..., job = new_job())
-  ridge_coefficients(object, model, model$levels, paste0("row", seq_len(nrow(object$x))))
+  ridge_coef(object, model, model$levels, paste0("row", seq_len(nrow(object$x))))
 }
 
 kernel_queries <- function(fit, x, what, job, lambda = NULL) {

@@ -56,7 +56,7 @@ fit_knn <- function(
     if (is.character(k) && check_choice(k, "loo") == "loo") {
       k <- seq_len(min(n - 1, 200, max(50, 2 * sqrt(n))))
     }
-    k <- sort(unique(check_counts(k, max = n - 1)))
+    k <- ascending(check_counts(k, max = n - 1))
     fit$path <- data.frame(k = k, loo = left_out_losses(fit, k, seq_len(n), job))
     k <- k[which.min(fit$path$loo)]
   }

@@ -100,7 +100,7 @@ coef.interpolearn_linear <- function(object, lambda = NULL, ...) {
   model <- ridge_model_at(object, lambda, job = new_job())
   check_intact(length(object$model$centre) == nrow(model$coefficients))
   levels <- model$levels - colSums(model$coefficients * object$model$centre)
-  ridge_coefficients(object, model, levels, design_names(object$layout))
+  ridge_coef(object, model, levels, design_names(object$layout))
 }
 
 #' @export

@@ -23,7 +23,7 @@ at_sizes <- function(fit, sizes, core) {
     return(core(c(fit$rule, list(sizes = sizes))))
   }
   outputs <- ncol(fit$y)
-  distinct <- sort(unique(sizes))
+  distinct <- ascending(sizes)
   parts <- lapply(split(distinct, is.infinite(distinct)), function(part) {
     core(c(fit$rule, list(sizes = part)))
   })

@@ -105,7 +105,7 @@ fit_nadaraya_watson <- function(
   if (hilbert) {
     fit$bandwidth <- Inf
   }
-  sizes <- if (hilbert || !is.null(bandwidth)) sort(unique(local_sizes(fit, bandwidth = bandwidth)))
+  sizes <- if (hilbert || !is.null(bandwidth)) ascending(local_sizes(fit, bandwidth = bandwidth))
   if (length(sizes) != 1 && nrow(data$x) > 1) {
     rows <- sample_rows(data$x, job, 2000)
     fit$path <- if (is.null(sizes)) {

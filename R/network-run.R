@@ -30,9 +30,9 @@ network_step <- function(fit, start, step, job) {
     adam = 0.02 * sqrt(1 + growth / largest),
     (if (is_damped(settings)) 1 - settings$momentum else 1) / smoothness
   )
-  spread <- mean(apply(targets, 2, function(y) {
-    if (min(y) < max(y)) mean((y - mean(y))^2) else y[1]^2
-  }))
+  deviations <- (targets - rep(colMeans(targets), each = nrow(targets)))^2
+  constant <- colSums(targets != rep(targets[1, ], each = nrow(targets))) == 0
+  spread <- sum(deviations[, !constant] / nrow(targets), targets[1, constant]^2) / ncol(targets)
   list(
     step = check_number(step %||% default, 0, above = TRUE, arg = "step"),
     safe = default,

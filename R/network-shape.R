@@ -24,7 +24,7 @@ network_shape <- function(architecture, sizes, parametrization, intercept) {
   c(architecture, list(parametrization = parametrization, sizes = layers), scales)
 }
 
-layer_counts <- function(shape) (utils::head(shape$sizes, -1) + 1) * shape$sizes[-1]
+layer_counts <- function(shape) (shape$sizes[-length(shape$sizes)] + 1) * shape$sizes[-1]
 
 # A matrix for each layer, with a column for each unit and its bias in the last row.
 layer_weights <- function(shape, theta) {
@@ -47,7 +47,11 @@ network_start <- function(shape, start = NULL) {
   if (!is.null(start)) {
     return(unname(check_numbers(start)))
   }
-  layers <- layer_weights(shape, stats::rnorm(count))
+  theta <- stats::rnorm(count)
+  if (shape$parametrization == "ntk" && all(shape$bias_scales != 0)) {
+    return(theta)
+  }
+  layers <- layer_weights(shape, theta)
   for (l in which(shape$bias_scales == 0)) {
     layers[[l]][shape$sizes[l] + 1, ] <- 0
   }

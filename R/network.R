@@ -137,7 +137,7 @@ fit_scores.interpolearn_network <- function(fit, x, iteration = NULL, ..., job) 
     outputs <- network_outputs(fit$shape, theta, x, job)
     if (is_margin_loss(fit$settings$loss)) spread_over_classes(outputs, fit) else outputs
   })
-  bind_places(scores, data.frame(iteration = iteration %||% 0))
+  bind_places(scores, list(iteration = iteration))
 }
 
 #' @export

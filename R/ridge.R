@@ -11,8 +11,7 @@ check_lambda <- function(lambda) {
     check_choice(lambda, "loo")
     return(numeric())
   }
-  lambda <- check_numbers(lambda, 0)
-  if (length(lambda) > 1) sort(unique(lambda)) else lambda
+  ascending(check_numbers(lambda, 0))
 }
 
 check_can_leave_out <- function(rows) {
@@ -32,7 +31,7 @@ solve_ridge <- function(fit, lambda, job) {
     check_can_leave_out(nrow(fit$x))
   }
   core <- ridge_core(fit, lambda, length(lambda) != 1, job)
-  fit$model <- core[setdiff(names(core), c("path", "residuals"))]
+  fit$model <- core[!names(core) %in% c("path", "residuals")]
   fit$lambda <- core$lambda
   if (length(core$lambda) > 1) {
     fit$path <- data.frame(lambda = core$lambda, core$path, norm = path_norms(core, ncol(fit$y)))
@@ -65,7 +64,7 @@ ridge_model_at.default <- function(fit, lambda = NULL, ..., job) {
   lambda <- check_numbers(lambda %||% fit$lambda, 0, arg = "lambda")
   model <- fit$model
   if (!all(lambda %in% model$lambda)) {
-    model <- ridge_core(fit, sort(unique(lambda)), FALSE, job)
+    model <- ridge_core(fit, ascending(lambda), FALSE, job)
   }
   take_places(model, lambda, model$lambda, ncol(fit$y))
 }
@@ -101,7 +100,7 @@ fit_norm.interpolearn_ridge <- function(fit, ...) {
   path_norms(ridge_model_at(fit, ..., job = new_job()), ncol(fit$y))
 }
 
-ridge_coefficients <- function(fit, model, intercepts, terms) {
+ridge_coef <- function(fit, model, intercepts, terms) {
   check_one_place(length(intercepts), fit)
   named_coefficients(fit, model$coefficients, intercepts, terms, model$names %||% output_names(fit))
 }

@@ -36,32 +36,8 @@ risk_spectrum <- function(n, eigenvalues, theta = NULL, noise = 1, lambda = 0) {
 spectral_ridge <- function(spectrum, n, lambda) {
   e <- spectrum$values[spectrum$values > 0]
   energy <- e * spectrum$coordinates[spectrum$values > 0]^2
-  parts <- mapply(n = n, lambda = lambda, function(n, lambda) {
-    if (is.infinite(lambda) || length(e) == 0) {
-      return(c(sum(energy), 0))
-    }
-    if (lambda == 0 && length(e) <= n) {
-      return(c(0, length(e) / (n - length(e))))
-    }
-    k <- effective_ridge(e, n, lambda)
-    kept <- e / (e + k)
-    lost <- k / (e + k)
-    slack <- lambda / k + sum(kept * lost) / n # 1 - q, with no subtraction
-    c(sum(energy * lost^2), sum(kept^2) / n) / slack
-  })
-  list(bias = parts[1, ], variance = parts[2, ])
-}
-
-effective_ridge <- function(e, n, lambda) {
-  # Terms near 1 enter as 1 minus a small part, so that the root stays sharp at p = n.
-  excess <- function(log_k) {
-    k <- exp(log_k)
-    large <- e > k
-    small <- e[!large]
-    n * lambda / k + (sum(large) - n) + (sum(small / (small + k)) - sum(k / (e[large] + k)))
-  }
-  low <- if (lambda > 0) lambda / 2 else min(e) * (length(e) / n - 1) / 2
-  exp(stats::uniroot(excess, log(c(low, 2 * (lambda + sum(e) / n))), tol = 1e-13)$root)
+  given <- recycle(n = n, lambda = lambda)
+  cpp_spectral_ridge(e, energy, given$n, given$lambda, new_job())
 }
 
 #' Effective ranks of a covariance

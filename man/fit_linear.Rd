@@ -60,9 +60,8 @@ on the path or not. Classes are fitted as 0/1 indicators, and the highest score 
 The work is done on the shorter side of \code{x}, in time \eqn{np\min(n, p)}{n p min(n, p)}. A problem
 goes through its Gram matrix where that is accurate, and otherwise through an orthogonal
 decomposition. A direction counts as null only if rounding could account for it, with each column
-judged on its own scale, so the rank does not depend on units. The least norm does: if collinear
-columns are a million times the size of others, rounding can change how they share their
-coefficient, and beyond a trillion times the fit itself. Use \code{standardize = TRUE} for such data.
+judged on its own scale, so the rank does not depend on units. Columns that are collinear to
+within their rounding count as exactly so, however much larger they are than the others.
 }
 \section{Other packages' penalties}{
 \tabular{ll}{

@@ -200,6 +200,39 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_first_nonfinite
+double cpp_first_nonfinite(const Rcpp::NumericVector& values);
+RcppExport SEXP _interpolearn_cpp_first_nonfinite(SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_first_nonfinite(values));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_column_ranges
+Rcpp::NumericMatrix cpp_column_ranges(const Rcpp::NumericMatrix& x);
+RcppExport SEXP _interpolearn_cpp_column_ranges(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_column_ranges(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_join_columns
+Rcpp::NumericMatrix cpp_join_columns(const Rcpp::List& blocks, const Rcpp::IntegerVector& widths, int rows, const Rcpp::LogicalVector& coded);
+RcppExport SEXP _interpolearn_cpp_join_columns(SEXP blocksSEXP, SEXP widthsSEXP, SEXP rowsSEXP, SEXP codedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type blocks(blocksSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type widths(widthsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::LogicalVector& >::type coded(codedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_join_columns(blocks, widths, rows, coded));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_median_distance
 double cpp_median_distance(const Rcpp::NumericMatrix& x, const Rcpp::List& job);
 RcppExport SEXP _interpolearn_cpp_median_distance(SEXP xSEXP, SEXP jobSEXP) {
@@ -708,26 +741,6 @@ BEGIN_RCPP
     return R_NilValue;
 END_RCPP
 }
-// cpp_first_nonfinite
-double cpp_first_nonfinite(const Rcpp::NumericVector& values);
-RcppExport SEXP _interpolearn_cpp_first_nonfinite(SEXP valuesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_first_nonfinite(values));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_column_ranges
-Rcpp::NumericMatrix cpp_column_ranges(const Rcpp::NumericMatrix& x);
-RcppExport SEXP _interpolearn_cpp_column_ranges(SEXP xSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_column_ranges(x));
-    return rcpp_result_gen;
-END_RCPP
-}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_interpolearn_cpp_row_space", (DL_FUNC) &_interpolearn_cpp_row_space, 4},
@@ -745,6 +758,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolearn_cpp_forest_leaves", (DL_FUNC) &_interpolearn_cpp_forest_leaves, 3},
     {"_interpolearn_cpp_forest_boxes", (DL_FUNC) &_interpolearn_cpp_forest_boxes, 3},
     {"_interpolearn_cpp_to_unit_cube", (DL_FUNC) &_interpolearn_cpp_to_unit_cube, 3},
+    {"_interpolearn_cpp_first_nonfinite", (DL_FUNC) &_interpolearn_cpp_first_nonfinite, 1},
+    {"_interpolearn_cpp_column_ranges", (DL_FUNC) &_interpolearn_cpp_column_ranges, 1},
+    {"_interpolearn_cpp_join_columns", (DL_FUNC) &_interpolearn_cpp_join_columns, 4},
     {"_interpolearn_cpp_median_distance", (DL_FUNC) &_interpolearn_cpp_median_distance, 2},
     {"_interpolearn_cpp_activate", (DL_FUNC) &_interpolearn_cpp_activate, 3},
     {"_interpolearn_cpp_kernel_matrix", (DL_FUNC) &_interpolearn_cpp_kernel_matrix, 4},
@@ -782,8 +798,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolearn_cpp_gauss_newton", (DL_FUNC) &_interpolearn_cpp_gauss_newton, 7},
     {"_interpolearn_cpp_instruction_set", (DL_FUNC) &_interpolearn_cpp_instruction_set, 0},
     {"_interpolearn_cpp_require_doubles", (DL_FUNC) &_interpolearn_cpp_require_doubles, 3},
-    {"_interpolearn_cpp_first_nonfinite", (DL_FUNC) &_interpolearn_cpp_first_nonfinite, 1},
-    {"_interpolearn_cpp_column_ranges", (DL_FUNC) &_interpolearn_cpp_column_ranges, 1},
     {NULL, NULL, 0}
 };
 

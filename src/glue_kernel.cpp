@@ -24,6 +24,15 @@ bool holds_function(SEXP value) {
   return Rf_isFunction(value) != 0;
 }
 
+// Each layer of a network, or level of a forest, repeats the work of a plain kernel.
+double layers_of(const Rcpp::List& description) {
+  double depth = description.containsElementNamed("depth") ? Rcpp::as<double>(description["depth"]) : 1;
+  for (const char* part : {"first", "second"}) {
+    if (description.containsElementNamed(part)) depth += layers_of(description[part]);
+  }
+  return std::max(1.0, depth);
+}
+
 // The R side has checked that the result is finite, and of this size.
 void receive(const Rcpp::NumericVector& values, MatrixView out) {
   if (values.size() != out.rows * out.cols)
@@ -51,7 +60,7 @@ double pair_operations(ConstView x, ConstView z) {
 }  // namespace
 
 double operations_with(const Rcpp::List& description, double operations) {
-  return holds_function(description) ? kLong : operations;
+  return holds_function(description) ? kLong : operations * layers_of(description);
 }
 
 HostMap to_host_map(SEXP function) {

@@ -7,7 +7,9 @@
 #include "risk/data_curve.h"
 #include "risk/draws.h"
 #include "risk/simulated_curve.h"
+#include "risk/spectral_ridge.h"
 #include "support/memory.h"
+#include "support/parallel.h"
 
 using namespace interpolearn;
 
@@ -113,4 +115,21 @@ Rcpp::List cpp_draw_orders(int rows, int columns, const Rcpp::NumericVector& key
   return Rcpp::List::create(
       Rcpp::Named("rows") = from_one(draw_order(own, Purpose::kRows, rows)),
       Rcpp::Named("columns") = from_one(draw_order(own, Purpose::kColumns, columns)));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_spectral_ridge(const Rcpp::NumericVector& eigenvalues,
+                              const Rcpp::NumericVector& energies, const Rcpp::NumericVector& n,
+                              const Rcpp::NumericVector& lambda, const Rcpp::List& job) {
+  const Vector values = to_vector(eigenvalues), signal = to_vector(energies);
+  const Vector rows = to_vector(n), lambdas = to_vector(lambda);
+  Vector bias(rows.size()), variance(rows.size());
+  run_job(job, 100 * real(length(values)) * real(length(rows)), [&] {
+    parallel_each(length(rows), 32 * length(values), [&](Index i) {
+      const SpectralRisk risk = spectral_ridge(values, signal, rows[i], lambdas[i]);
+      bias[i] = risk.bias;
+      variance[i] = risk.variance;
+    });
+  });
+  return Rcpp::List::create(Rcpp::Named("bias") = bias, Rcpp::Named("variance") = variance);
 }

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 #include <new>
 #include <string>
 
@@ -77,31 +76,4 @@ std::string cpp_instruction_set() { return kernels().name; }
 // [[Rcpp::export(rng = false)]]
 void cpp_require_doubles(double count, const std::string& alternative, const Rcpp::List& job) {
   run_job(job, 0, [&] { require_doubles(count, alternative); });
-}
-
-// The position, from 1, of the first value that is NA, NaN or infinite; 0 if there is none.
-// [[Rcpp::export(rng = false)]]
-double cpp_first_nonfinite(const Rcpp::NumericVector& values) {
-  const double* first = values.begin();
-  const double* last = values.end();
-  if (std::isfinite(kernels().dot(first, first, last - first))) return 0;
-  const double* found = std::find_if(first, last, [](double v) { return !std::isfinite(v); });
-  return found == last ? 0 : real(found - first + 1);
-}
-
-// The least and the greatest value of each column.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_column_ranges(const Rcpp::NumericMatrix& x) {
-  const ConstView xs = view(x);
-  Rcpp::NumericMatrix ranges(2, x.ncol());
-  for (int j = 0; j < x.ncol(); ++j) {
-    double low = xs(0, j), high = low;
-    for (Index i = 1; i < xs.rows; ++i) {
-      low = std::min(low, xs(i, j));
-      high = std::max(high, xs(i, j));
-    }
-    ranges(0, j) = low;
-    ranges(1, j) = high;
-  }
-  return ranges;
 }

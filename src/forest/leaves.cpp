@@ -20,8 +20,8 @@ bool Leaves::is_pure(const Row* rows, Index count) const {
 double Leaves::offsets(const Row* rows, Index count, const Sample& sample, Row origin,
                        double* out) const {
   const ConstView y = outcome_.y;
-  double mass = 0;
-  for (Index i = 0; i < count; ++i) mass += sample.weight(rows[i]);
+  double mass = sample.weighted() ? 0 : real(count);
+  for (Index i = 0; i < count && sample.weighted(); ++i) mass += sample.weight(rows[i]);
   if (outcome_.classes != nullptr) {
     std::fill_n(out, y.cols, 0.0);
     for (Index i = 0; i < count; ++i) out[outcome_.classes[rows[i]]] += sample.weight(rows[i]);

@@ -95,17 +95,18 @@ class NetworkTiles final : public Tiles {
         expectations(x_layers_[l], i, out.rows, z_layers_[l], j + k, covariance.data(),
                      slopes.data());
         affine(1, covariance.data(), out.rows);
-        const double gain = tangent_ ? net_.sigma_w * net_.sigma_w : 0;
-        for (Index m = 0; m < out.rows; ++m)
-          result[m] = covariance[m] + gain * slopes[m] * result[m];
+        if (!tangent_) continue;
+        kernels().scale_each(result, slopes.data(), out.rows);
+        std::copy_n(covariance.begin(), out.rows, result);
+        axpy(net_.sigma_w * net_.sigma_w, slopes.data(), result, out.rows);
       }
+      if (!tangent_) std::copy_n(covariance.begin(), out.rows, result);
     }
   }
 
  private:
   void affine(double scale, double* values, Index count) const {
-    const double gain = net_.sigma_w * net_.sigma_w * scale;
-    for (Index m = 0; m < count; ++m) values[m] = gain * values[m] + net_.sigma_b * net_.sigma_b;
+    kernels().affine(net_.sigma_w * net_.sigma_w * scale, net_.sigma_b * net_.sigma_b, values, count);
   }
 
   // Turns the covariances of some rows with one point into E f(u) f(v), and gives E f'(u) f'(v).

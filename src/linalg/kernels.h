@@ -59,6 +59,8 @@ struct Kernels {
   double (*dot)(const double* x, const double* y, Index size);
   // y += alpha x
   void (*axpy)(double alpha, const double* x, double* y, Index size);
+  // x = scale x + offset
+  void (*affine)(double scale, double offset, double* x, Index size);
   // y *= x, entry by entry.
   void (*scale_each)(const double* x, double* y, Index size);
   // y += alpha a x, where x has the given step.

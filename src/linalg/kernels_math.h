@@ -53,6 +53,15 @@ struct AtanhTerms {
   static constexpr double at(int k) { return 1.0 / (2 * k + 1); }
 };
 
+// atan(t) / t in powers of t^2, up to t = tan(pi / 8): its series, economised by Chebyshev's
+// polynomials to an error of 1e-18.
+struct AtanTerms {
+  static constexpr double at(int k) {
+    constexpr double kTerms[] = {1.0, -0.33333333333333126, 0.1999999999994232, -0.14285714279379425, 0.11111110750911748, -0.09090896971288263, 0.07692048069903064, -0.06662981521608813, 0.058470853379867245, -0.05035998599855658, 0.0379871811023464, -0.017828561894624013};
+    return kTerms[k];
+  }
+};
+
 template <class Terms, int K, int End>
 INTERPOLEARN_INLINE Lanes alternate_terms(Lanes square) {
   constexpr double kTerm = Terms::at(K);
@@ -105,15 +114,22 @@ INTERPOLEARN_INLINE Lanes cosine(Lanes x) {
                                  (~reinterpret_cast<Words>(shifted) << 63));
 }
 
-// The angle of (c, s), for s >= 0; pi / 2 at the origin.
-INTERPOLEARN_INLINE Lanes angle_of(Lanes s, Lanes c) {
+// The angle of (c, s), for s >= 0, is base + atan(tangent); pi / 2 at the origin.
+struct Angle {
+  Lanes base;
+  Lanes tangent;  // at most tan(pi / 8) in size
+
+  INTERPOLEARN_INLINE Lanes value() const { return base + tangent * series<AtanTerms, 12>(tangent * tangent); }
+};
+
+INTERPOLEARN_INLINE Angle angle_of(Lanes s, Lanes c) {
   const Lanes low = smaller(s, magnitude(c));
   const Lanes high = larger(larger(s, magnitude(c)), splat(1e-300));
   const auto folded = low > 0.41421356237309503 * high;
+  const auto steep = s >= magnitude(c);
   const Lanes t = choose(folded, low - high, low) / choose(folded, low + high, high);
-  const Lanes octant = t * series<AtanhTerms, 20>(-t * t) + choose(folded, splat(kPi / 4), Lanes{});
-  const Lanes quadrant = choose(s >= magnitude(c), kPi / 2 - octant, octant);
-  return choose(c < 0, kPi - quadrant, quadrant);
+  const Lanes base = choose(folded, splat(kPi / 4), choose(steep, splat(kPi / 2), Lanes{}));
+  return {choose(c < 0, kPi - base, base), choose(steep ^ (c < 0), -t, t)};
 }
 
 // The end of an array goes through a full register too, so a value does not depend on its place.
@@ -178,21 +194,33 @@ inline void map(Function function, double a, double* x, Index count) {
   }
 }
 
+// In three loops, since one would be a chain too long for the processor to overlap with the next.
 inline void gaussian_moments(Moments kind, const double* variances, double variance,
                              double* products, double* slopes, Index count) {
-  for (Index i = 0; i < count; i += kLanes) {
-    const Lanes q = load_some(variances + i, count - i);
-    const Lanes c = load_some(products + i, count - i);
-    // The root of a square is exact, so equal inputs are at an angle of exactly zero.
-    const Lanes reach = kind.erf ? root((q + 0.5) * (variance + 0.5)) : root(q * variance);
-    const Lanes s = root(larger((reach - c) * (reach + c), Lanes{}));
-    const Lanes straight = 1 - angle_of(s, c) * (2 / kPi);
-    const Lanes value =
-        kind.erf ? straight : kind.linear * c + kind.even * (s * (2 / kPi) + straight * c);
-    store_some(products + i, value, count - i);
-    store_some(slopes + i,
-               kind.erf ? (2 / kPi) / larger(s, splat(0.5)) : kind.linear + kind.even * straight,
-               count - i);
+  constexpr Index kBatch = 32;
+  Lanes sines[kBatch];
+  Angle angles[kBatch];
+  for (Index first = 0; first < count; first += kBatch * kLanes) {
+    const Index last = count < first + kBatch * kLanes ? count : first + kBatch * kLanes;
+    for (Index i = first, k = 0; i < last; i += kLanes, ++k) {
+      const Lanes q = load_some(variances + i, count - i);
+      const Lanes c = load_some(products + i, count - i);
+      // The root of a square is exact, so equal inputs are at an angle of exactly zero.
+      const Lanes reach = kind.erf ? root((q + 0.5) * (variance + 0.5)) : root(q * variance);
+      sines[k] = root(larger((reach - c) * (reach + c), Lanes{}));
+    }
+    for (Index i = first, k = 0; i < last; i += kLanes, ++k)
+      angles[k] = angle_of(sines[k], load_some(products + i, count - i));
+    for (Index i = first, k = 0; i < last; i += kLanes, ++k) {
+      const Lanes s = sines[k], c = load_some(products + i, count - i);
+      const Lanes straight = 1 - angles[k].value() * (2 / kPi);
+      const Lanes value =
+          kind.erf ? straight : kind.linear * c + kind.even * (s * (2 / kPi) + straight * c);
+      store_some(products + i, value, count - i);
+      store_some(slopes + i,
+                 kind.erf ? (2 / kPi) / larger(s, splat(0.5)) : kind.linear + kind.even * straight,
+                 count - i);
+    }
   }
 }
 

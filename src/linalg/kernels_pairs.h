@@ -10,7 +10,7 @@ namespace {
 
 // One register pair of a panel against four points of another.
 template <bool Distances>
-void pair_block(const double* x, const double* z, Index dimension, bool resume, double* out,
+INTERPOLEARN_INLINE void pair_block(const double* x, const double* z, Index dimension, bool resume, double* out,
                 Index stride) {
   Lanes sums[4][2];
 #pragma GCC unroll 4
@@ -37,28 +37,31 @@ INTERPOLEARN_INLINE Index place(Index point, Index dimension) {
   return point / kPanelPoints * kPanelPoints * dimension + point % kPanelPoints;
 }
 
-inline void pair_panels(bool distances, const double* x, const double* z, Index dimension,
-                        MatrixView out) {
+template <bool Distances>
+void pair_all(const double* x, const double* z, Index dimension, MatrixView out) {
   constexpr Index kCached = 192;  // coordinates at a time
   for (Index first = 0; first < dimension; first += kCached) {
     const Index count = dimension - first < kCached ? dimension - first : kCached;
+    const Index left = dimension - first;
     for (Index i = 0; i < out.rows; i += 2 * kLanes) {
       const double* own = x + place(i, dimension) + first * kPanelPoints;
-      for (Index j = 0; j < out.cols; j += 4) {
-        const double* other = z + place(j, dimension) + first * kPanelPoints;
+      const double* across = z + place(i < out.cols ? i : 0, dimension) + first * kPanelPoints;
+      for (Index j = 0, next = kCached; j < out.cols; j += 4) {
         // The next coordinates of both sets arrive a few at a time, beside the arithmetic.
-        for (Index k = kCached + j * kCached / 128; k < kCached + (j + 4) * kCached / 128 && first + k < dimension; ++k) {
-          __builtin_prefetch(own + k * kPanelPoints, 0, 2);
-          if (i < out.cols) __builtin_prefetch(z + place(i, dimension) + (first + k) * kPanelPoints, 0, 2);
+        for (const Index stop = next + 6; next < left && next < stop; ++next) {
+          __builtin_prefetch(own + next * kPanelPoints, 0, 2);
+          __builtin_prefetch(across + next * kPanelPoints, 0, 2);
         }
-        if (distances) {
-          pair_block<true>(own, other, count, first > 0, &out(i, j), out.stride);
-        } else {
-          pair_block<false>(own, other, count, first > 0, &out(i, j), out.stride);
-        }
+        const double* other = z + place(j, dimension) + first * kPanelPoints;
+        pair_block<Distances>(own, other, count, first > 0, &out(i, j), out.stride);
       }
     }
   }
+}
+
+inline void pair_panels(bool distances, const double* x, const double* z, Index dimension,
+                        MatrixView out) {
+  (distances ? pair_all<true> : pair_all<false>)(x, z, dimension, out);
 }
 
 // It adds in the same order as pair_block(), so both give a pair the same distance.

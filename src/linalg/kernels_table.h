@@ -20,6 +20,7 @@ const Kernels kKernels = {
     cholesky,
     dot,
     axpy,
+    affine,
     scale_each,
     add_columns,
     add_dots,

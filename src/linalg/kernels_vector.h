@@ -60,6 +60,12 @@ inline void add_columns(double alpha, ConstView a, const double* x, Index step, 
   for (; j < a.cols; ++j) axpy(alpha * x[j * step], a.col(j), y, a.rows);
 }
 
+inline void affine(double scale, double offset, double* x, Index size) {
+  Index i = 0;
+  for (; i + kLanes <= size; i += kLanes) store(x + i, scale * load(x + i) + offset);
+  for (; i < size; ++i) x[i] = scale * x[i] + offset;
+}
+
 inline void scale_each(const double* x, double* y, Index size) {
   Index i = 0;
   for (; i + kLanes <= size; i += kLanes) store(y + i, load(y + i) * load(x + i));

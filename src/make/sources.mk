@@ -4,8 +4,8 @@ ALL_OBJECTS = \
   descent/link.o descent/loss.o descent/newton.o descent/update.o forest/dyadic.o \
   forest/grow.o forest/infinite.o forest/inspect.o forest/kept_orders.o forest/leaves.o \
   forest/predict.o forest/ranks.o forest/sample.o forest/theory_rules.o forest/walk.o \
-  glue_descent.o glue_forest.o glue_kernel.o glue_linalg.o glue_linear.o glue_margin.o \
-  glue_neighbors.o glue_network.o glue_risk.o glue_single_index.o glue_support.o \
+  glue_descent.o glue_forest.o glue_input.o glue_kernel.o glue_linalg.o glue_linear.o \
+  glue_margin.o glue_neighbors.o glue_network.o glue_risk.o glue_single_index.o glue_support.o \
   kernel/activation.o kernel/feature_map.o kernel/feature_model.o kernel/kernel.o \
   kernel/kernel_model.o kernel/network_kernel.o linalg/chain.o linalg/kernels.o \
   linalg/kernels_avx2.o linalg/kernels_baseline.o linalg/pivoted_cholesky.o linalg/points.o \

@@ -123,6 +123,19 @@ void KdTree::build_in_parallel(ConstView places) {
   nodes_ = std::move(parts[1].nodes);
 }
 
+Indices KdTree::arrange(ConstView queries) const {
+  Indices leaves(queries.rows), starts(nodes_.size() + 1), order(queries.rows);
+  parallel_each(queries.rows, 32, [&](Index q) {
+    Index& at = leaves[q];
+    for (const Node* node = nodes_.data(); node->coordinate >= 0; node = &nodes_[at])
+      at += queries(q, node->coordinate) <= node->left_end ? 1 : node->first;
+  });
+  for (const Index leaf : leaves) ++starts[leaf + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (Index q = 0; q < queries.rows; ++q) order[starts[leaves[q]]++] = q;
+  return order;
+}
+
 Index KdTree::visit(Index node, double square, const double* query, Collector& collector,
                     double* offsets) const {
   const Node& here = nodes_[node];

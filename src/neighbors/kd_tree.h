@@ -20,6 +20,9 @@ class KdTree {
     return visit(0, 0, query, collector, offsets);
   }
 
+  // The queries in the order of their leaves. Searched in turn, each finds its cells in the cache.
+  Indices arrange(ConstView queries) const;
+
  private:
   // The left child follows its parent.
   struct Node {

@@ -130,18 +130,23 @@ void weigh_everything(Window window, double exponent, const Vector& squares, con
   });
   const Points points(sites.places());
   const Points asked(queries);
+  const Matrix columns = Matrix::transpose_of(queries);
+  // A tile of pairs repays its set-up only over several coordinates.
+  const bool tiled = queries.cols > 6;
   parallel_ranges(queries.rows, kPanelPoints, [&](Index first, Index count) {
     const Matrix room = padded_matrix(kChunk - kPanelPoints, count);
     std::array<double, kChunk> copy;  // written before it is read
     for (Index i = 0; i < sites.size(); i += room.rows) {
       const MatrixView tile = room.row_range(0, std::min(room.rows, sites.size() - i));
-      squared_distances(points, i, asked, first, tile);
-      for (Index q = 0; q < count; ++q) {
-        for (Index step = 0; step < length(squares) && std::isfinite(nearest[first + q]); ++step) {
-          double* values = step + 1 == length(squares) ? tile.col(q) : copy.data();
-          if (values == copy.data()) std::copy_n(tile.col(q), tile.rows, values);
-          apply_window(window, exponent, squares[step], nearest[first + q], values, tile.rows);
-          sink({first + q, step, nullptr, i, values, tile.rows});
+      if (tiled) squared_distances(points, i, asked, first, tile);
+      for (Index q = first; q < first + count; ++q) {
+        double* distances = tile.col(tiled ? q - first : 0);
+        if (!tiled) squared_distances(points, i, tile.rows, columns.col(q), distances);
+        for (Index step = 0; step < length(squares) && std::isfinite(nearest[q]); ++step) {
+          double* values = step + 1 == length(squares) ? distances : copy.data();
+          if (values == copy.data()) std::copy_n(distances, tile.rows, values);
+          apply_window(window, exponent, squares[step], nearest[q], values, tile.rows);
+          sink({q, step, nullptr, i, values, tile.rows});
         }
       }
     }

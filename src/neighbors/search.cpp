@@ -13,6 +13,8 @@
 namespace interpolearn {
 namespace {
 
+constexpr Index kQueryBlock = 128;
+
 using Visit = std::function<void(Index, const Neighbours&)>;
 
 std::vector<int> counting(Index count) {
@@ -46,14 +48,21 @@ class TreeSearch {
   Vector offsets_;
 };
 
-bool tree_pays(const KdTree& tree, Index points, ConstView queries, Wanted wanted, bool screened) {
+Index measured_per_query(const KdTree& tree, ConstView queries, Wanted wanted) {
   constexpr Index kTrials = 16;
   TreeSearch trial(tree, queries, wanted);
   Index measured = 0;
   for (Index k = 0; k < kTrials; ++k) measured += trial.run(k * queries.rows / kTrials);
-  // A tile measures a pair about three times as fast as a leaf does, and a screen eight times; but
-  // they hold what they find for a whole block of queries, which within a radius may be everything.
-  return wanted.count == 0 || (screened ? 8 : 3) * measured < kTrials * points;
+  return measured / kTrials;
+}
+
+// Judged by a tree over an eighth of the points, which costs far less to build.
+bool tree_is_hopeless(ConstView places, ConstView queries, Wanted wanted) {
+  Indices rows = sequence(places.rows / 8);
+  for (Index& row : rows) row *= 8;
+  const Matrix some = gather(places, rows, sequence(places.cols));
+  return some.rows >= 2000 &&
+         10 * measured_per_query(KdTree(some), queries, {ceil_div(wanted.count, 8)}) > 9 * some.rows;
 }
 
 std::vector<Collector> measure_all(const Points& points, const std::vector<int>& sites,
@@ -145,16 +154,20 @@ Indices rows_near(ConstView x, ConstView queries, Index count) {
 void search(ConstView places, ConstView queries, Wanted wanted, const Visit& visit) {
   // Building a tree costs about as much as taking this many queries past every point.
   const bool screened = Screen::suits(places, queries.rows, wanted);
-  if (queries.rows < (screened ? 2000 : 100))
+  if (queries.rows < (screened ? 2000 : 100) || (screened && tree_is_hopeless(places, queries, wanted)))
     return search_all_pairs(places, queries, wanted, visit);
   const KdTree tree(places);
-  if (!tree_pays(tree, places.rows, queries, wanted, screened))
+  // A tile measures a pair about three times as fast as a leaf does, and a screen eight times; but
+  // they hold what they find for a whole block of queries, which within a radius may be everything.
+  if (wanted.count > 0 && (screened ? 8 : 3) * measured_per_query(tree, queries, wanted) >= places.rows)
     return search_all_pairs(places, queries, wanted, visit);
+  const Indices order = tree.arrange(queries);
   parallel_ranges(queries.rows, kQueryBlock, [&](Index first, Index count) {
-    TreeSearch searcher(tree, queries, wanted);
-    for (Index q = first; q < first + count; ++q) {
-      if (searcher.run(q) > 10000) check_cancelled();
-      visit(q, searcher.found());
+    const Matrix block = gather(queries, {&order[first], &order[first] + count}, sequence(queries.cols));
+    TreeSearch searcher(tree, block, wanted);
+    for (Index k = 0; k < count; ++k) {
+      if (searcher.run(k) > 10000) check_cancelled();
+      visit(order[first + k], searcher.found());
     }
   });
 }

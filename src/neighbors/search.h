@@ -7,11 +7,8 @@
 
 namespace interpolearn {
 
-// Queries are handed out in blocks of this many, whatever the method and the threads.
-constexpr Index kQueryBlock = 128;
-
-// Exact search among distinct `places`: calls visit(query, neighbours) for each query, in parallel,
-// and in order within a block. It takes a k-d tree if a trial shows that the tree passes over most
+// Exact search among distinct `places`: calls visit(query, neighbours) for each query, in parallel.
+// It takes a k-d tree if a trial shows that the tree passes over most
 // points, and otherwise screens or measures every pair. All give the same neighbours.
 void search(ConstView places, ConstView queries, Wanted wanted,
             const std::function<void(Index, const Neighbours&)>& visit);
