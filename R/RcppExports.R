@@ -205,6 +205,10 @@ cpp_draw_orders <- function(rows, columns, key, replicate) {
     .Call(`_interpolearn_cpp_draw_orders`, rows, columns, key, replicate)
 }
 
+cpp_spectral_ridge <- function(eigenvalues, energies, n, lambda, job) {
+    .Call(`_interpolearn_cpp_spectral_ridge`, eigenvalues, energies, n, lambda, job)
+}
+
 cpp_link <- function(link, index, job) {
     .Call(`_interpolearn_cpp_link`, link, index, job)
 }

@@ -693,6 +693,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_spectral_ridge
+Rcpp::List cpp_spectral_ridge(const Rcpp::NumericVector& eigenvalues, const Rcpp::NumericVector& energies, const Rcpp::NumericVector& n, const Rcpp::NumericVector& lambda, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_spectral_ridge(SEXP eigenvaluesSEXP, SEXP energiesSEXP, SEXP nSEXP, SEXP lambdaSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type eigenvalues(eigenvaluesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type energies(energiesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type n(nSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_spectral_ridge(eigenvalues, energies, n, lambda, job));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_link
 std::vector<double> cpp_link(const Rcpp::List& link, const Rcpp::NumericVector& index, const Rcpp::List& job);
 RcppExport SEXP _interpolearn_cpp_link(SEXP linkSEXP, SEXP indexSEXP, SEXP jobSEXP) {
@@ -794,6 +808,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolearn_cpp_draw_rows", (DL_FUNC) &_interpolearn_cpp_draw_rows, 6},
     {"_interpolearn_cpp_seed_words", (DL_FUNC) &_interpolearn_cpp_seed_words, 3},
     {"_interpolearn_cpp_draw_orders", (DL_FUNC) &_interpolearn_cpp_draw_orders, 4},
+    {"_interpolearn_cpp_spectral_ridge", (DL_FUNC) &_interpolearn_cpp_spectral_ridge, 5},
     {"_interpolearn_cpp_link", (DL_FUNC) &_interpolearn_cpp_link, 3},
     {"_interpolearn_cpp_gauss_newton", (DL_FUNC) &_interpolearn_cpp_gauss_newton, 7},
     {"_interpolearn_cpp_instruction_set", (DL_FUNC) &_interpolearn_cpp_instruction_set, 0},

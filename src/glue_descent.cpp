@@ -87,7 +87,7 @@ Rcpp::List cpp_descend(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& 
   run_job(job, passes * real(ys.cols) * real(xs.rows) * real(xs.cols + 50), [&] {
     const Matrix points = schedule.batch > 0 ? Matrix::transpose_of(xs) : Matrix();
     parallel_ranges(ys.cols, 1, [&](Index k, Index) {
-      LinearObjective objective(xs, points, ys.col(k), loss);
+      LinearObjective objective(xs, points, ys.col(k), loss, rule.kind == Rule::kNewton);
       paths[k] = descend(objective, rule, schedule, {from.col(k), from.col(k) + from.rows}, key);
     });
   });

@@ -16,9 +16,10 @@ Link to_link(const Rcpp::List& link) {
 std::vector<double> cpp_link(const Rcpp::List& link, const Rcpp::NumericVector& index,
                              const Rcpp::List& job) {
   const Link function = to_link(link);
-  const Vector values = to_vector(index);
-  return job_result(job, operations_with(link, 20 * real(length(values))),
-                    [&] { return function(values); });
+  Vector values = to_vector(index);
+  run_job(job, operations_with(link, 20 * real(length(values))),
+          [&] { function.apply(values.data(), values.data(), length(values)); });
+  return values;
 }
 
 // [[Rcpp::export(rng = false)]]

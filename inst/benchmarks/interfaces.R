@@ -11,12 +11,12 @@ options(interpolearn.threads = 2, cli.progress_show_after = Inf)
 here <- file.path("inst", "benchmarks")
 source(file.path(here, "long-operations.R"))
 
-# The median of at least three runs and a tenth of a second, after one to warm up.
-milliseconds <- function(code) {
+# The median of at least three runs and `least` seconds, after one to warm up.
+milliseconds <- function(code, least = 0.1) {
   run <- rlang::as_function(rlang::enquo(code))
   run()
   seconds <- numeric()
-  while (length(seconds) < 3 || sum(seconds) < 0.1) {
+  while (length(seconds) < 3 || sum(seconds) < least) {
     started <- unclass(Sys.time())
     run()
     seconds <- c(seconds, unclass(Sys.time()) - started)
@@ -24,55 +24,66 @@ milliseconds <- function(code) {
   1000 * stats::median(seconds)
 }
 
-# An estimator, its parsnip model, the rows of its large case, and its settings.
-case <- function(estimator, model, rows, ..., columns = 20, classes = FALSE) {
+# An estimator, its parsnip model, the rows and settings of its large case, and the settings that
+# make it `small`, where its defaults fix an amount of work whatever the data.
+case <- function(estimator, model, rows, ..., small = list(), columns = 20, classes = FALSE) {
   list(
     estimator = estimator,
     model = model,
     rows = rows,
     columns = columns,
     classes = classes,
-    settings = list(...)
+    settings = list(...),
+    small = small
   )
 }
 cases <- list(
-  case("fit_linear", parsnip::linear_reg(), 1000, columns = 2000),
-  case("fit_descent", NULL, 5e4, loss = "huber", iterations = 100),
+  case("fit_linear", parsnip::linear_reg(), 2000, columns = 4000),
+  case("fit_descent", NULL, 2e5, loss = "huber", iterations = 100, small = list(iterations = 100)),
   case(
     "fit_max_margin",
     parsnip::svm_linear("classification", cost = 1),
-    1e4,
+    2e5,
     cost = 1,
+    small = list(cost = 1),
     classes = TRUE
   ),
-  case("fit_single_index", NULL, 5e4, link = "leaky_relu"),
-  case("fit_features", NULL, 1500, width = 2000),
-  case("fit_kernel", kernel_reg(), 2500),
-  case("fit_gp", NULL, 2500, noise = 0.1),
+  case("fit_single_index", NULL, 2e5, link = "leaky_relu"),
+  case("fit_features", NULL, 2000, width = 4000, small = list(width = 100)),
+  case("fit_kernel", kernel_reg(), 3500),
+  case("fit_gp", NULL, 3500, noise = 0.1),
   case(
     "fit_network",
     parsnip::mlp("regression", hidden_units = 32, epochs = 100),
-    4000,
+    2e4,
     width = 32,
-    iterations = 100
+    iterations = 100,
+    small = list(width = 16, iterations = 20)
   ),
-  case("fit_knn", parsnip::nearest_neighbor("regression", neighbors = 5), 2e5, k = 5, columns = 5),
-  case("fit_nadaraya_watson", NULL, 2e4),
-  case("fit_forest", parsnip::rand_forest("regression", trees = 20), 2e4, trees = 20),
-  case("fit_boost", parsnip::boost_tree("regression", trees = 20), 2e4, rounds = 20)
+  case("fit_knn", parsnip::nearest_neighbor("regression", neighbors = 5), 1e6, k = 5, columns = 5),
+  case("fit_nadaraya_watson", NULL, 1e5),
+  case("fit_forest", parsnip::rand_forest("regression", trees = 20), 3e4, trees = 20, small = list(trees = 20)),
+  case("fit_boost", parsnip::boost_tree("regression", trees = 20), 1e5, rounds = 20, small = list(rounds = 20))
 )
 
 draw <- function(case, n, p = case$columns) {
   x <- matrix(rnorm(n * p), n, dimnames = list(NULL, paste0("x", seq_len(p))))
   y <- x[, 1] + rnorm(n)
-  list(x = x, y = if (case$classes) factor(y > 0) else y)
+  list(x = x, y = if (case$classes) factor(y > 0) else y, z = utils::head(x, 2000) / 2)
 }
-fitter <- function(case) {
-  function(x, y, ...) rlang::exec(case$estimator, x, y, !!!case$settings, ...)
+fitter <- function(case, settings = case$settings) {
+  call <- rlang::call2(case$estimator, quote(x), quote(y), !!!settings, quote(...))
+  rlang::new_function(alist(x = , y = , ... = ), call)
 }
 fit_and_predict <- function(case, data, threads = 2) {
   fit <- fitter(case)(data$x, data$y, threads = threads)
-  predict(fit, utils::head(data$x, 2000) / 2, threads = threads)
+  predict(fit, data$z, threads = threads)
+}
+
+# One thread and two take turns, since the machine's pace drifts.
+speed_up <- function(case, data) {
+  seconds <- function(threads) system.time(fit_and_predict(case, data, threads))[["elapsed"]]
+  stats::median(replicate(7, seconds(1) / seconds(2)))
 }
 
 # What the resident size of a fresh process gains at its peak.
@@ -85,16 +96,19 @@ peak_megabytes <- function(case, n) {
     gc()
     writeLines("5", "/proc/self/clear_refs")
     before <- status("VmRSS")
-    fit <- do.call(case$estimator, c(unname(data), case$settings, threads = 2))
-    predict(fit, utils::head(data$x, 2000) / 2, threads = 2)
+    fit <- do.call(case$estimator, c(list(data$x, data$y), case$settings, threads = 2))
+    predict(fit, data$z, threads = 2)
     (status("VmHWM") - before) / 1000
   })
 }
 
 survey <- function(case) {
   fit <- fitter(case)
+  small <- fitter(case, case$small)
+  usual <- fitter(case, case$small[names(case$small) == "cost" | case$estimator == "fit_features"])
   tiny <- draw(case, 20, 5)
   large <- draw(case, case$rows)
+  half <- c(lapply(large[c("x", "y")], utils::head, case$rows / 2), large["z"])
   frame <- data.frame(large$x, y = large$y)
   fitted <- fit(large$x, large$y)
   model <- if (!is.null(case$model)) parsnip::set_engine(case$model, "interpolearn")
@@ -104,7 +118,8 @@ survey <- function(case) {
   values <- c(
     rows = case$rows,
     columns = case$columns,
-    tiny = milliseconds(predict(fit(tiny$x, tiny$y), tiny$x)),
+    tiny = milliseconds(predict(small(tiny$x, tiny$y), tiny$x), 1),
+    tiny_default = milliseconds(predict(usual(tiny$x, tiny$y), tiny$x), 1),
     matrix = milliseconds(fit(large$x, large$y)),
     frame = milliseconds(fit(frame[-ncol(frame)], large$y)),
     formula = milliseconds(fit(y ~ ., frame)),
@@ -121,9 +136,9 @@ survey <- function(case) {
       2,
     one_row = milliseconds(predict(fitted, large$x[1, , drop = FALSE] / 2)),
     both = both,
-    speed_up = milliseconds(fit_and_predict(case, large, 1)) / both,
+    speed_up = speed_up(case, large),
     time_growth = both /
-      milliseconds(fit_and_predict(case, lapply(large, utils::head, case$rows / 2))),
+      milliseconds(fit_and_predict(case, half)),
     megabytes = peak_megabytes(case, case$rows),
     half_megabytes = peak_megabytes(case, case$rows / 2)
   )

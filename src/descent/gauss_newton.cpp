@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "linalg/products.h"
@@ -12,12 +13,14 @@
 namespace interpolearn {
 namespace {
 
+constexpr Index kChunk = 4096;
+
 // The model at one index.
 struct Point {
   Vector index;
   Vector values;
   Vector loss_slopes;
-  double loss;
+  double loss;  // summed over the rows
 };
 
 double largest(const Vector& values) {
@@ -31,12 +34,15 @@ class GaussNewton {
   GaussNewton(ConstView design, const double* targets, const Link& link, Loss loss)
       : design_(design), targets_(targets), link_(link), loss_(loss) {}
 
-  IndexFit run(Vector index, Index iterations) const {
+  IndexFit run(Vector index, Index iterations) {
     IndexFit fit{Vector(design_.cols)};
-    Point now = point_at(std::move(index));
+    Point now{std::move(index), Vector(design_.rows), Vector(design_.rows), 0};
+    evaluate(now);
+    trial_ = now;
+    Vector slopes(design_.rows);
     while (!fit.converged && fit.iterations < iterations) {
       check_cancelled();
-      const Vector slopes = link_.slopes(now.index);
+      link_.differentiate(now.index.data(), slopes.data(), design_.rows);
       if (!std::isfinite(norm(now.values.data(), design_.rows) + norm(slopes.data(), design_.rows)))
         throw Error("argument", "The `link` must be finite at and near the index of every row.");
       fit.converged = now.loss == 0 || design_.cols == 0;
@@ -49,45 +55,48 @@ class GaussNewton {
   }
 
  private:
-  Point point_at(Vector index) const {
-    Vector values = link_(index), slopes = values;
-    const double loss = loss_.differentiate(targets_, slopes.data(), design_.rows).mean;
-    return {std::move(index), std::move(values), std::move(slopes), loss};
+  void evaluate(Point& point) const {
+    link_.apply(point.index.data(), point.values.data(), design_.rows);
+    Vector losses(ceil_div(design_.rows, kChunk));
+    parallel_ranges(design_.rows, kChunk, [&](Index first, Index count) {
+      double* slopes = &point.loss_slopes[first];
+      std::copy_n(&point.values[first], count, slopes);
+      losses[first / kChunk] = real(count) * loss_.differentiate(targets_ + first, slopes, count).mean;
+    });
+    point.loss = std::accumulate(losses.begin(), losses.end(), 0.0);
   }
 
   // Huber's loss is a squared one with weights. Independent rows can each be solved exactly,
   // whatever their weights.
   Matrix full_step(const Point& now, const Vector& slopes) const {
-    Vector scales(design_.rows), wanted(design_.rows);
+    const Matrix scales(design_.rows, 1), wanted(design_.rows, 1);
     parallel_each(design_.rows, 16, [&](Index i) {
       const double residual = now.values[i] - targets_[i];
       double weight = residual == 0 ? 1 : std::sqrt(now.loss_slopes[i] / residual);
       if (design_.cols == design_.rows) weight = slopes[i] == 0 ? 0 : 1 / slopes[i];
-      scales[i] = weight * slopes[i];
-      wanted[i] = -weight * residual;
+      scales(i, 0) = weight * slopes[i];
+      wanted(i, 0) = -weight * residual;
     });
-    return weighted_least_squares(design_, scales.data(), {wanted.data(), design_.rows});
+    return weighted_least_squares(design_, scales.data, wanted);
   }
 
   // Halves the step until the loss falls. False once there is no more to gain.
-  bool advance(Point& now, const Vector& slopes, Vector& move) const {
+  bool advance(Point& now, const Vector& slopes, Vector& move) {
     const Matrix step = full_step(now, slopes);
     Vector change(design_.rows);
     add_product(Form::kAB, 1, design_, step, {change.data(), design_.rows});
-    double promised = 0;
-    for (Index i = 0; i < design_.rows; ++i) promised -= now.loss_slopes[i] * slopes[i] * change[i];
-    promised /= real(design_.rows);
+    const double promised = parallel_sum(
+        design_.rows, [&](Index i) { return -now.loss_slopes[i] * slopes[i] * change[i]; });
 
     for (int halvings = 0; halvings < 60; ++halvings) {
       const double size = std::ldexp(1.0, -halvings);
-      Vector index = now.index;
-      axpy(size, change.data(), index.data(), design_.rows);
-      Point trial = point_at(std::move(index));
+      parallel_each(design_.rows, 2, [&](Index i) { trial_.index[i] = now.index[i] + size * change[i]; });
+      evaluate(trial_);
       // The loss cannot show a fall below its rounding, though the step is still a good one.
       const bool last = size * promised <= 16 * kEpsilon * now.loss;
-      if (trial.loss < now.loss * (last ? 1 + 1e-12 : 1)) {
+      if (trial_.loss < now.loss * (last ? 1 + 1e-12 : 1)) {
         axpy(size, step.data, move.data(), design_.cols);
-        now = std::move(trial);
+        std::swap(now, trial_);
         return !last && largest(change) > 1e-12 * largest(now.index);
       }
       if (last) break;
@@ -99,6 +108,7 @@ class GaussNewton {
   const double* targets_;
   const Link& link_;
   Loss loss_;
+  Point trial_{};
 };
 
 }  // namespace

@@ -9,30 +9,30 @@
 
 namespace interpolearn {
 
-LinearObjective::LinearObjective(ConstView x, ConstView points, const double* targets, Loss loss)
+LinearObjective::LinearObjective(ConstView x, ConstView points, const double* targets, Loss loss, bool curved)
     : Objective(x.cols, x.rows, loss),
       x_(x),
       points_(points),
       targets_(targets),
       tile_rows_(std::clamp(2048 / (x.cols + 1), Index{8}, Index{64}) * 16),
       slopes_(x.rows),
-      curvatures_(x.rows),
+      curvatures_(curved ? x.rows : 0),
       log_scales_(ceil_div(x.rows, tile_rows_)),
       sampled_targets_(points.cols),
       sample_(points.cols),
       tiles_(x.rows, tile_rows_, x.cols) {}
 
+Loss::Value LinearObjective::evaluate(const double* theta, Index first, Index count) {
+  std::fill_n(&slopes_[first], count, 0.0);
+  kernels().add_columns(1, x_.row_range(first, count), theta, 1, &slopes_[first]);
+  const Loss::Value part = loss().differentiate(targets_ + first, &slopes_[first], count, curvatures_.empty() ? nullptr : &curvatures_[first]);
+  log_scales_[first / tile_rows_] = part.log_scale;
+  return part;
+}
+
 Loss::Value LinearObjective::gradient(const double* theta, double* out) {
   return tiles_.run(
-      rows(), out,
-      [&](Index, Index first, Index count) {
-        std::fill_n(&slopes_[first], count, 0.0);
-        kernels().add_columns(1, x_.row_range(first, count), theta, 1, &slopes_[first]);
-        const Loss::Value part =
-            loss().differentiate(targets_ + first, &slopes_[first], count, &curvatures_[first]);
-        log_scales_[first / tile_rows_] = part.log_scale;
-        return part;
-      },
+      rows(), out, [&](Index, Index first, Index count) { return evaluate(theta, first, count); },
       [&](Index, Index first, Index count, double weight, double* sums) {
         kernels().add_dots(weight, x_.row_range(first, count), &slopes_[first],
                            std::min(count, rows() - first - count), sums);

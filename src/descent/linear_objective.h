@@ -7,9 +7,9 @@ namespace interpolearn {
 
 class LinearObjective : public Objective {
  public:
-  // `points` is the transpose of x, which only sampling needs. The arguments must outlive the
-  // object.
-  LinearObjective(ConstView x, ConstView points, const double* targets, Loss loss);
+  // `points` is the transpose of x, which only sampling needs. Only a `curved` objective has a
+  // Hessian. The arguments must outlive the object.
+  LinearObjective(ConstView x, ConstView points, const double* targets, Loss loss, bool curved);
 
   Loss::Value value(const double* theta) override { return gradient(theta, nullptr); }
   Loss::Value gradient(const double* theta, double* out) override;
@@ -20,6 +20,8 @@ class LinearObjective : public Objective {
   Matrix hessian(Loss::Value last) override;
 
  private:
+  Loss::Value evaluate(const double* theta, Index first, Index count);
+
   ConstView x_;
   ConstView points_;
   const double* targets_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "support/error.h"
 #include "support/parallel.h"
@@ -30,27 +29,21 @@ double value_of(Link::Kind kind, double t) {
 
 }  // namespace
 
-Vector Link::operator()(Vector index) const {
-  if (host) {
-    host({index.data(), length(index)});
-  } else {
-    parallel_each(length(index), 16, [&](Index i) { index[i] = value_of(kind, index[i]); });
-  }
-  return index;
+void Link::apply(const double* index, double* out, Index count) const {
+  parallel_each(count, 16, [&](Index i) { out[i] = host ? index[i] : value_of(kind, index[i]); });
+  if (host) host({out, count});
 }
 
-Vector Link::slopes(const Vector& index) const {
+void Link::differentiate(const double* index, double* out, Index count) const {
   const auto reach = [&](Index i) { return 1e-6 * std::max(std::abs(index[i]), 1.0); };
-  const auto values_at = [&](double side) {
-    Vector moved(index.size());
-    parallel_each(length(index), 4, [&](Index i) { moved[i] = index[i] + side * reach(i); });
-    return (*this)(std::move(moved));
-  };
-  Vector result = values_at(1);
-  const Vector below = values_at(-1);
-  parallel_each(length(index), 4,
-                [&](Index i) { result[i] = (result[i] - below[i]) / (2 * reach(i)); });
-  return result;
+  const Matrix below(count, 1);
+  parallel_each(count, 4, [&](Index i) {
+    out[i] = index[i] + reach(i);
+    below(i, 0) = index[i] - reach(i);
+  });
+  apply(out, out, count);
+  apply(below.data, below.data, count);
+  parallel_each(count, 4, [&](Index i) { out[i] = (out[i] - below(i, 0)) / (2 * reach(i)); });
 }
 
 }  // namespace interpolearn

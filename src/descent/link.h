@@ -11,10 +11,11 @@ struct Link {
   enum Kind : int { kIdentity, kTanh, kLogistic, kSoftplus, kExp, kLeaky } kind = kIdentity;
   std::function<void(MatrixView)> host{};  // if given, it stands in for the kind
 
-  Vector operator()(Vector index) const;
+  // `out` may be `index`.
+  void apply(const double* index, double* out, Index count) const;
 
   // By central differences.
-  Vector slopes(const Vector& index) const;
+  void differentiate(const double* index, double* out, Index count) const;
 };
 
 }  // namespace interpolearn

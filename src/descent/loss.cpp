@@ -11,17 +11,19 @@ namespace interpolearn {
 
 namespace {
 
-struct Terms {
-  double value;
-  double slope;
-  double curvature;
-};
-
-Terms huber(double residual, double delta) {
-  const double size = std::abs(residual);
-  if (size <= delta) return {residual * residual / 2, residual, 1};
-  // The true curvature of 0 would leave Newton's method without a direction.
-  return {delta * (size - delta / 2), std::copysign(delta, residual), 1e-3 * delta / size};
+// Gives the sum of the losses. The squared loss is Huber's with an infinite delta.
+double add_residuals(double delta, const double* targets, double* scores, Index count,
+                     double* curvatures) {
+  double total = 0;
+  for (Index i = 0; i < count; ++i) {
+    const double residual = scores[i] - targets[i];
+    const double slope = std::min(std::max(residual, -delta), delta);
+    total += slope * (residual - slope / 2);
+    scores[i] = slope;
+    // The true curvature of 0 would leave Newton's method without a direction.
+    if (curvatures != nullptr) curvatures[i] = slope == residual ? 1 : 1e-3 * slope / residual;
+  }
+  return total;
 }
 
 constexpr Index kBatch = 128;
@@ -72,12 +74,8 @@ Loss::Value Loss::differentiate(const double* targets, double* scores, Index cou
                   std::min(kBatch, count - i), curvatures != nullptr ? curvatures + i : nullptr,
                   value.mean);
     }
-  }
-  for (Index i = 0; i < count && !of_margin(); ++i) {
-    const Terms terms = huber(scores[i] - targets[i], kind == kHuber ? delta : kInfinity);
-    value.mean += terms.value;
-    scores[i] = terms.slope;
-    if (curvatures != nullptr) curvatures[i] = terms.curvature;
+  } else {
+    value.mean = add_residuals(kind == kHuber ? delta : kInfinity, targets, scores, count, curvatures);
   }
   value.mean /= real(count);
   return value;

@@ -160,9 +160,9 @@ class CartRule {
   }
 
   PlainScan plain_scan() {
-    for (Index left = 1; left < limits_.count && !factors_ready_; ++left) {
-      factors_[left] = inverses_[left] + inverses_[limits_.count - left];
-    }
+    parallel_each(factors_ready_ ? 0 : limits_.count, 2, [&, count = limits_.count](Index left) {
+      factors_[left] = inverses_[left] + inverses_[count - left];
+    });
     factors_ready_ = true;
     return {score_.centred(), sample_->weights.data(), factors_.data(), score_.mass(), limits_};
   }

@@ -135,7 +135,8 @@ Ensemble boost(ConstView x, ConstView y, Key key, const ForestSettings& settings
       Grower grower(rule, leaves, settings.limits);
       // A closed leaf's rows are in no open node, so they can be updated at once.
       const auto update = [&](const Row* rows, Index size, const double* mean) {
-        for (Index i = 0; i < size; ++i) residuals(rows[i], 0) -= shrinkage * *mean;
+        const double step = shrinkage * *mean;
+        parallel_each(size, 2, [&](Index i) { residuals(rows[i], 0) -= step; });
       };
       for (Index r = 0; r < rounds; ++r) {
         models.trees[model * rounds + r] =

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/parallel.h"
+
 namespace interpolearn {
 
 bool Leaves::is_pure(const Row* rows, Index count) const {
@@ -20,8 +22,7 @@ bool Leaves::is_pure(const Row* rows, Index count) const {
 double Leaves::offsets(const Row* rows, Index count, const Sample& sample, Row origin,
                        double* out) const {
   const ConstView y = outcome_.y;
-  double mass = sample.weighted() ? 0 : real(count);
-  for (Index i = 0; i < count && sample.weighted(); ++i) mass += sample.weight(rows[i]);
+  const double mass = sample.mass(rows, count);
   if (outcome_.classes != nullptr) {
     std::fill_n(out, y.cols, 0.0);
     for (Index i = 0; i < count; ++i) out[outcome_.classes[rows[i]]] += sample.weight(rows[i]);
@@ -29,11 +30,9 @@ double Leaves::offsets(const Row* rows, Index count, const Sample& sample, Row o
     return mass;
   }
   for (Index k = 0; k < y.cols; ++k) {
-    double sum = 0;
     const double start = y(origin, k) * unit_;
-    for (Index i = 0; i < count; ++i)
-      sum += sample.weight(rows[i]) * (y(rows[i], k) * unit_ - start);
-    out[k] = sum / mass;
+    const auto term = [&](Index i) { return sample.weight(rows[i]) * (y(rows[i], k) * unit_ - start); };
+    out[k] = parallel_sum(count, term) / mass;
   }
   return mass;
 }

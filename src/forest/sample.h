@@ -14,6 +14,12 @@ struct Sample {
   Vector weights;  // of every training row, 0 if it is out; empty if all rows are in, with weight 1
 
   bool weighted() const { return !weights.empty(); }
+  double mass(const Row* some, Index count) const {
+    if (!weighted()) return real(count);
+    double total = 0;
+    for (Index i = 0; i < count; ++i) total += weights[some[i]];
+    return total;
+  }
   double weight(Row row) const { return weighted() ? weights[row] : 1; }
 };
 

@@ -8,6 +8,7 @@
 #include "forest/sample.h"
 #include "forest/tree.h"
 #include "support/matrix.h"
+#include "support/parallel.h"
 
 // How a cut of one node is scored: by the fall in the weighted sum of squares, which for classes
 // is the Gini criterion. Each kind of score has:
@@ -40,24 +41,17 @@ class NumberScore {
 
   bool prepare(const Row* rows, Index count, const Sample& sample) {
     weights_ = sample.weighted() ? sample.weights.data() : nullptr;
+    mass_ = sample.mass(rows, count);
     squares_ = 0;
     for (Index k = 0; k < outputs(); ++k) {
       const double* y = y_.col(k);
-      const double origin = y[*rows] * unit_;
-      double sum = 0;
-      double mass = 0;
-      for (Index i = 0; i < count; ++i) {
-        sum += weight(rows[i]) * (y[rows[i]] * unit_ - origin);
-        mass += weight(rows[i]);
-      }
-      const double mean = sum / mass;
-      double squares = 0;
-      for (Index i = 0; i < count; ++i) {
-        const double distance = (y[rows[i]] * unit_ - origin) - mean;
-        squares += distance * (centred_[rows[i] * outputs() + k] = weight(rows[i]) * distance);
-      }
-      squares_ += squares;
-      mass_ = mass;
+      const double unit = unit_, origin = y[*rows] * unit;
+      const auto offset = [=](Index i) { return y[rows[i]] * unit - origin; };
+      const double mean = parallel_sum(count, [&](Index i) { return weight(rows[i]) * offset(i); }) / mass_;
+      squares_ += parallel_sum(count, [&](Index i) {
+        const double distance = offset(i) - mean;
+        return distance * (centred_[rows[i] * outputs() + k] = weight(rows[i]) * distance);
+      });
     }
     return squares_ > 0;
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "linalg/triangular.h"
@@ -40,8 +39,7 @@ class ActiveSet {
     for (Index round = 0; round < 1000 + 50 * k_.rows(); ++round) {
       k_.reset(dual_);
       settle();
-      double total = 0;
-      for (const double value : dual_) total += std::abs(value);
+      const double total = parallel_sum(k_.rows(), [&](Index i) { return std::abs(dual_[i]); });
       const double tolerance = 1e-10 + 4 * kEpsilon * total * largest_;
       // Duals this large mean a margin that rounding cannot tell from none.
       if (tolerance > 1e-2) return inseparable();
@@ -100,7 +98,7 @@ class ActiveSet {
     Vector change;
     for (const Index i : free_) change.push_back(shortfall(i));
     change = forward(change);
-    const double excess = intercept_ ? std::accumulate(dual_.begin(), dual_.end(), 0.0) : 0;
+    const double excess = intercept_ ? parallel_sum(k_.rows(), [&](Index i) { return dual_[i]; }) : 0;
     level_ += backward(change, -excess) - (count() > 0 ? constant_ * excess : 0);
     return change;
   }
@@ -269,7 +267,7 @@ class ActiveSet {
     Margin margin{true, dual_, level_};
     double total = 0, hinge = 0, least = HUGE_VAL;
     Vector scores(k_.rows());
-    for (Index i = 0; i < k_.rows(); ++i) scores[i] = k_.score(i);
+    parallel_each(k_.rows(), k_.largest_rank(), [&](Index i) { scores[i] = k_.score(i); });
     if (intercept_) margin.level = middle_level(scores);
     for (Index i = 0; i < k_.rows(); ++i) {
       const double reach = y_[i] * (scores[i] + margin.level);

@@ -1,9 +1,7 @@
 #include "margin/smoothed_dual.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <numeric>
 
 #include "linalg/products.h"
 #include "linalg/triangular.h"
@@ -74,7 +72,7 @@ class SmoothedMargin {
     Vector direction(size() + 1);
     axpy(-1, weights_.data(), direction.data(), size());
     add_product(Form::kAB, 1, points_, {dual_.data(), points_.cols}, {direction.data(), size()});
-    if (intercept_) direction.back() = std::accumulate(dual_.begin(), dual_.end(), 0.0);
+    if (intercept_) direction.back() = parallel_sum(points_.cols, [&](Index i) { return dual_[i]; });
     const Matrix factor = hessian();
     if (!cholesky(factor)) return false;
     solve_factored(factor, {direction.data(), factor.rows});
@@ -85,23 +83,19 @@ class SmoothedMargin {
     if (!std::isfinite(reach)) return false;
     const double distance = best_distance(direction);
     axpy(distance, direction.data(), weights_.data(), size());
-    axpy(-distance, gains_.data(), shortfalls_.data(), points_.cols);
+    parallel_ranges(points_.cols, kChunk, [&](Index first, Index count) { axpy(-distance, &gains_[first], &shortfalls_[first], count); });
     read_duals();
     return reach >= 0.05 * band_;
   }
 
   // The slope of the objective at a distance along the direction.
   double slope(const Vector& direction, double distance) const {
-    Vector pulls(ceil_div(points_.cols, kChunk));
-    parallel_ranges(points_.cols, kChunk, [&](Index first, Index count) {
-      std::array<double, kChunk> shares;  // written before it is read
-      for (Index i = 0; i < count; ++i)
-        shares[i] = share(shortfalls_[first + i] - distance * gains_[first + i]);
-      pulls[first / kChunk] = dot(shares.data(), &gains_[first], count);
+    const double pull = parallel_sum(points_.cols, [&](Index i) {
+      return share(shortfalls_[i] - distance * gains_[i]) * gains_[i];
     });
     return dot(weights_.data(), direction.data(), size()) +
            distance * dot(direction.data(), direction.data(), size()) -
-           cost_ * std::accumulate(pulls.begin(), pulls.end(), 0.0);
+           cost_ * pull;
   }
 
   // Shortens the step until the slope has turned little or not at all.

@@ -5,12 +5,15 @@
 
 #include "linalg/points.h"
 #include "support/error.h"
+#include "support/memory.h"
 #include "support/parallel.h"
 
 namespace interpolearn {
+namespace {
 
-Sites::Sites(ConstView x) : unit_(distance_unit(x)), site_of_(x.rows), rows_(x.rows) {
-  require_intact(x.rows > 0 && all_finite(x));
+// For each row, the first that equals it. The hashes divide the rows into parts with no equal rows
+// in common, and each part has a table of its own.
+std::vector<int> first_equals(ConstView x) {
   const std::vector<std::uint64_t> hashes = row_hashes(x);
   const auto same = [&](Index a, Index b) {
     if (hashes[a] != hashes[b]) return false;
@@ -19,19 +22,42 @@ Sites::Sites(ConstView x) : unit_(distance_unit(x)), site_of_(x.rows), rows_(x.r
     }
     return true;
   };
-  std::size_t capacity = 4;
-  while (capacity < 3 * hashes.size()) capacity *= 2;
-  std::vector<int> table(capacity, -1);
-  Indices firsts;
-  for (Index i = 0; i < x.rows; ++i) {
-    std::size_t slot = hashes[i] & (capacity - 1);
-    while (table[slot] >= 0 && !same(table[slot], i)) slot = (slot + 1) & (capacity - 1);
-    if (table[slot] < 0) {
-      table[slot] = static_cast<int>(i);
-      site_of_[i] = static_cast<int>(firsts.size());
-      firsts.push_back(i);
+  std::vector<int> firsts(x.rows);
+  const Index parts = concurrency(x.rows / 16384);
+  parallel_for(parts, [&](Index part) {
+    const Buffer<int> own(x.rows);
+    Index count = 0;
+    for (int i = 0; i < x.rows; ++i) {
+      own[count] = i;
+      count += (static_cast<Index>(hashes[i] >> 48) * parts >> 16) == part ? 1 : 0;
     }
-    site_of_[i] = site_of_[table[slot]];
+    Index capacity = 4;
+    while (capacity < 3 * count) capacity *= 2;
+    const Buffer<int> table(capacity);
+    std::fill_n(&table[0], capacity, -1);
+    const auto home = [&](Index k) { return hashes[own[k]] & (capacity - 1); };
+    for (Index k = 0; k < count; ++k) {
+      __builtin_prefetch(&table[home(std::min(k + 16, count - 1))]);
+      std::size_t slot = home(k);
+      while (table[slot] >= 0 && !same(table[slot], own[k])) slot = (slot + 1) & (capacity - 1);
+      if (table[slot] < 0) table[slot] = own[k];
+      firsts[own[k]] = table[slot];
+    }
+  });
+  return firsts;
+}
+
+}  // namespace
+
+Sites::Sites(ConstView x) : unit_(distance_unit(x)), rows_(x.rows) {
+  require_intact(x.rows > 0 && all_finite(x));
+  site_of_ = first_equals(x);
+  Indices firsts;
+  firsts.reserve(x.rows);
+  for (Index i = 0; i < x.rows; ++i) {
+    const bool first = site_of_[i] == i;
+    site_of_[i] = first ? static_cast<int>(firsts.size()) : site_of_[site_of_[i]];
+    if (first) firsts.push_back(i);
   }
   const bool as_given = length(firsts) == x.rows && unit_ == 1;
   if (!as_given) own_places_ = scaled(gather(x, firsts, sequence(x.cols)));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
 
 #include "support/job.h"
 #include "support/matrix.h"
@@ -35,11 +36,28 @@ void parallel_ranges(Index count, Index chunk, const Body& body) {
 // For items that each touch about `cost` numbers: batches them so that threads pay off.
 template <class Body>
 void parallel_each(Index count, Index cost, const Body& body) {
-  const Index least = Index{1} << (has_team() ? 14 : 17);
-  const Index batch = count * cost <= 2 * least ? count : ceil_div(least, cost);
+  constexpr Index kWithTeam = Index{1} << 14, kWithout = Index{1} << 17;
+  const Index batch = count * cost <= 2 * kWithTeam ? count : ceil_div(has_team() ? kWithTeam : kWithout, cost);
   parallel_ranges(count, batch, [&](Index first, Index size) {
     for (Index i = first; i < first + size; ++i) body(i);
   });
+}
+
+// The sum of term(i) for i below `count`, in an order that does not depend on the threads.
+template <class Term>
+double parallel_sum(Index count, const Term& term) {
+  constexpr Index kChunk = 4096;
+  const auto sum_over = [&](Index first, Index size) {
+    double sum = 0;
+    for (Index i = first; i < first + size; ++i) sum += term(i);
+    return sum;
+  };
+  if (count <= kChunk) return sum_over(0, count);
+  Vector sums(ceil_div(count, kChunk));
+  parallel_each(length(sums), 4 * kChunk, [&](Index k) {
+    sums[k] = sum_over(k * kChunk, std::min(kChunk, count - k * kChunk));
+  });
+  return std::accumulate(sums.begin(), sums.end(), 0.0);
 }
 
 }  // namespace interpolearn
