@@ -11,6 +11,7 @@ decaying <- function(decades) {
 
 jobs$wide_large <- least_squares_job("Minimum-norm fit, 3,000 x 13,000", regression(3000, 13000))
 jobs$very_wide <- least_squares_job("The same, 100 x 50,000", regression(100, 50000))
+jobs$small <- least_squares_job("The same, 50 x 200", regression(50, 200))
 jobs$square <- least_squares_job("The same, 1,500 x 1,510", regression(1500, 1510))
 jobs$ill_wide <- least_squares_job(
   "The same, 600 x 3,000, ill conditioned",
@@ -29,6 +30,12 @@ with_factors <- function(d) {
   data.frame(y = d$y, d$x[, 1:10], lapply(1:5, function(j) cut(d$x[, 10 + j], qnorm(0:20 / 20))))
 }
 named_factors <- function(d) stats::setNames(with_factors(d), c("y", letters[1:15]))
+jobs$short <- list(
+  title = "Least squares, 1,000 x 10",
+  data = regression(1000, 10),
+  ours = jobs$tall$ours,
+  peers = jobs$tall$peers
+)
 jobs$factors <- list(
   title = "y ~ ., 100,000 rows, five factors of 20 levels",
   data = regression(1e5, 15),
@@ -95,6 +102,10 @@ jobs$forest_one_row$data <- function() {
   replace(d, c("z", "truth"), list(d$x[1, , drop = FALSE], d$y[1] + 1))
 }
 
+jobs$boost_tall <- jobs$boost
+jobs$boost_tall$title <- "Exact L2-boosting, 50,000 x 20 in ten values"
+jobs$boost_tall$data <- changed(friedman(5e4, 20), function(x) round(9 * x))
+
 kernel_job <- function(title, data) {
   list(
     title = title,
@@ -105,7 +116,8 @@ kernel_job <- function(title, data) {
     peers = list("scikit-learn" = "kernel_ridge_regression")
   )
 }
-jobs$kernel_flat <- kernel_job("Kernel ridge, 4,000 x 2, nearly singular", smooth_data(4000, 2, 1))
+jobs$kernel_small <- kernel_job("Kernel ridge, 200 x 10", smooth_data(200, 10, 3))
+jobs$kernel_flat <- kernel_job("The same, 4,000 x 2, nearly singular", smooth_data(4000, 2, 1))
 jobs$kernel_wide <- kernel_job("The same, 1,500 x 3,000", smooth_data(1500, 3000, 70))
 jobs$gp <- list(
   title = "Gaussian process, 3,000 x 5, fit and 3,000 standard deviations",
@@ -143,6 +155,7 @@ jobs$knn_many <- knn_job(
   cloud(2e4, 5, 5000, 200),
   nabor = nabor_peer
 )
+jobs$knn_small <- knn_job("5-NN, 1,000 x 4, 1,000 queries", cloud(1000, 4, 1000, 5), nabor = nabor_peer)
 jobs$knn_30 <- knn_job("5-NN, 50,000 x 30, 5,000 queries", cloud(5e4, 30, 5000, 5))
 jobs$knn_wide <- knn_job("5-NN, 3,000 x 3,000, 1,000 queries", cloud(3000, 3000, 1000, 5))
 jobs$knn_one_row <- list(
@@ -171,6 +184,12 @@ jobs$soft_margin <- list(
   ),
   agree = as_often_right
 )
+jobs$soft_margin_wide <- jobs$soft_margin
+jobs$soft_margin_wide$title <- "The same, 4,000 x 400"
+jobs$soft_margin_wide$data <- noisy_plane(4000, 400, sign)
+jobs$soft_margin_short <- jobs$soft_margin
+jobs$soft_margin_short$title <- "The same, 300 x 3,000"
+jobs$soft_margin_short$data <- noisy_plane(300, 3000, sign)
 jobs$kernel_margin <- list(
   title = "Soft margin, Gaussian kernel, 5,000 x 10, cost 1",
   data = noisy_plane(5000, 10, sign),

@@ -50,7 +50,7 @@ class Votes {
 // Large enough for a tree's upper levels to be reused from the cache, and small enough to share
 // out.
 Index block_rows(ConstView x) {
-  const Index most = std::clamp((Index{1} << 16) / x.cols, Index{256}, Index{4096});
+  const Index most = std::clamp((Index{1} << 17) / x.cols, Index{64}, Index{8192});
   return std::clamp(ceil_div(x.rows, concurrency(x.rows)), Index{16}, most);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "linalg/products.h"
 #include "linalg/triangular.h"
@@ -12,6 +13,9 @@ namespace {
 
 constexpr Index kChunk = 4096;
 
+// Exact, and with no branch for the data to mislead.
+double positive_part(double t) { return (t + std::abs(t)) / 2; }
+
 // A row's dual grows from 0 to the cost as its shortfall from the margin crosses a band.
 class SmoothedMargin {
  public:
@@ -21,6 +25,7 @@ class SmoothedMargin {
         cost_(cost),
         intercept_(intercept),
         weights_(points.rows),
+        pull_(points.rows + 1),
         shortfalls_(points.cols, 1.0),
         dual_(points.cols),
         gains_(points.cols) {}
@@ -37,17 +42,29 @@ class SmoothedMargin {
 
  private:
   Index size() const { return points_.rows; }
-  double share(double shortfall) const { return std::min(std::max(shortfall / band_, 0.0), 1.0); }
+  double share(double shortfall) const {
+    return 1 - positive_part(1 - positive_part(shortfall * (1 / band_)));
+  }
 
+  // Few duals change in a late step, so their sum with the features is only amended.
   void read_duals() {
     std::vector<Indices> found(ceil_div(points_.cols, kChunk));
+    std::vector<Vector> changes(found.size());
     parallel_ranges(points_.cols, kChunk, [&](Index first, Index count) {
+      Indices inside;
+      Vector change(size() + 1);
       for (Index i = first; i < first + count; ++i) {
-        const double part = share(shortfalls_[i]);
-        dual_[i] = y_[i] * cost_ * part;
-        if (part * (1 - part) > 0) found[first / kChunk].push_back(i);
+        const double part = share(shortfalls_[i]), dual = y_[i] * cost_ * part;
+        if (part * (1 - part) > 0) inside.push_back(i);
+        if (dual == dual_[i]) continue;
+        axpy(dual - dual_[i], points_.col(i), change.data(), size());
+        if (intercept_) change.back() += dual - dual_[i];
+        dual_[i] = dual;
       }
+      found[first / kChunk] = std::move(inside);
+      changes[first / kChunk] = std::move(change);
     });
+    for (const Vector& change : changes) axpy(1, change.data(), pull_.data(), size() + 1);
     inside_.clear();
     for (const Indices& rows : found) inside_.insert(inside_.end(), rows.begin(), rows.end());
   }
@@ -69,19 +86,19 @@ class SmoothedMargin {
   // False once the step is too short to matter.
   bool step() {
     check_cancelled();
-    Vector direction(size() + 1);
-    axpy(-1, weights_.data(), direction.data(), size());
-    add_product(Form::kAB, 1, points_, {dual_.data(), points_.cols}, {direction.data(), size()});
-    if (intercept_) direction.back() = parallel_sum(points_.cols, [&](Index i) { return dual_[i]; });
+    Vector downhill = pull_;
+    axpy(-1, weights_.data(), downhill.data(), size());
+    Vector direction = downhill;
     const Matrix factor = hessian();
     if (!cholesky(factor)) return false;
     solve_factored(factor, {direction.data(), factor.rows});
     parallel_each(points_.cols, size() + 4, [&](Index i) {
       gains_[i] = y_[i] * (dot(points_.col(i), direction.data(), size()) + direction.back());
     });
-    const double reach = std::sqrt(dot(gains_.data(), gains_.data(), points_.cols) / real(points_.cols));
+    const double squares = parallel_sum(points_.cols, [&](Index i) { return gains_[i] * gains_[i]; });
+    const double reach = std::sqrt(squares / real(points_.cols));
     if (!std::isfinite(reach)) return false;
-    const double distance = best_distance(direction);
+    const double distance = best_distance(direction, -dot(downhill.data(), direction.data(), size() + 1));
     axpy(distance, direction.data(), weights_.data(), size());
     parallel_ranges(points_.cols, kChunk, [&](Index first, Index count) { axpy(-distance, &gains_[first], &shortfalls_[first], count); });
     read_duals();
@@ -98,9 +115,8 @@ class SmoothedMargin {
            cost_ * pull;
   }
 
-  // Shortens the step until the slope has turned little or not at all.
-  double best_distance(const Vector& direction) const {
-    const double start = slope(direction, 0);
+  // Shortens the step until the slope, from its `start`, has turned little or not at all.
+  double best_distance(const Vector& direction, double start) const {
     if (!(start < 0)) return 0;
     double distance = 1;
     for (int trial = 0; trial < 60; ++trial) {
@@ -117,6 +133,7 @@ class SmoothedMargin {
   bool intercept_;
   double band_ = 2;
   Vector weights_;
+  Vector pull_;  // the duals times the features, and then their sum
   Vector shortfalls_;
   Vector dual_;
   Vector gains_;  // of each row's margin, in a full step
