@@ -8,7 +8,7 @@
 
 #include "kernel/feature_model.h"
 #include "kernel/kernel_model.h"
-#include "linalg/points.h"
+#include "linalg/distances.h"
 #include "support/error.h"
 #include "support/job.h"
 #include "support/memory.h"

@@ -28,7 +28,7 @@ LocalRule to_rule(const Rcpp::List& rule) {
 // Runs work() as a job on the training rows x, for this many queries.
 template <class Work>
 auto with_rows(ConstView x, Index queries, const Rcpp::List& job, const Work& work) {
-  return job_result(job, real(x.rows) * real(x.cols + 20) * real(queries + 20), [&] {
+  return job_result(job, real(x.rows) * real(x.cols + 5) * real(queries + 10), [&] {
     require_intact(x.rows > 0 && x.cols > 0);
     require_doubles(real(x.rows + queries) * real(5 * x.cols + 10), "Use fewer rows or columns.");
     return work();

@@ -187,6 +187,10 @@ jobs$soft_margin <- list(
 jobs$soft_margin_wide <- jobs$soft_margin
 jobs$soft_margin_wide$title <- "The same, 4,000 x 400"
 jobs$soft_margin_wide$data <- noisy_plane(4000, 400, sign)
+# LiblineaR stops short of the optimum here, so ours need only be as good.
+jobs$soft_margin_wide$agree <- function(ours, theirs, d) {
+  sum(pmax(1 - d$y * ours, 0)) <= sum(pmax(1 - d$y * theirs, 0))
+}
 jobs$soft_margin_short <- jobs$soft_margin
 jobs$soft_margin_short$title <- "The same, 300 x 3,000"
 jobs$soft_margin_short$data <- noisy_plane(300, 3000, sign)

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "forest/dyadic.h"
+#include "linalg/distances.h"
 #include "linalg/points.h"
 #include "linalg/products.h"
 #include "support/error.h"
@@ -35,14 +36,6 @@ void change_entries(MatrixView out, const Change& change) {
   }
 }
 
-Points centred_points(ConstView x, const Vector& centre) {
-  if (centre.empty()) return Points(x);
-  require_intact(length(centre) == x.cols);
-  const Matrix moved(x.rows, x.cols);
-  subtract_centre(x, centre.data(), moved);
-  return Points(moved);
-}
-
 double whole_power(double base, int exponent) {
   double result = 1;
   for (; exponent > 0; exponent /= 2, base *= base) result *= exponent % 2 == 1 ? base : 1;
@@ -56,15 +49,14 @@ void require_finite(ConstView tile) {
   }
 }
 
-bool are_same(ConstView x, ConstView z) { return x.data == z.data && x.rows == z.rows; }
-
 Index side_from(Index first, Index size) { return std::min(Tiles::kSide, size - first); }
 
 }  // namespace
 
 Kernel polynomial_kernel(int degree, double scale, double offset, Vector centre) {
   return [=, centre = std::move(centre)](ConstView x, ConstView z) {
-    return tiles_of([=, xs = centred_points(x, centre), zs = centred_points(z, centre)](
+    require_intact(centre.empty() || length(centre) == x.cols);
+    return tiles_of([=, xs = Points(x, 1, centre), zs = Points(z, 1, centre)](
                         Index i, Index j, MatrixView out) {
       inner_products(xs, i, zs, j, out);
       change_entries(
@@ -83,10 +75,8 @@ Kernel radial_kernel(double smoothness, double bandwidth, HostMap profile) {
     const Function matern = smoothness == 0.5   ? Function::kMatern1
                             : smoothness == 1.5 ? Function::kMatern3
                                                 : Function::kMatern5;
-    const auto xs = std::make_shared<const Points>(x, unit);
-    const auto zs = are_same(x, z) ? xs : std::make_shared<const Points>(z, unit);
-    return tiles_of([=](Index i, Index j, MatrixView out) {
-          squared_distances(*xs, i, *zs, j, out);
+    return tiles_of([=, distances = Distances(x, z, unit)](Index i, Index j, MatrixView out) {
+          distances.fill(i, j, out);
           if (profile) {
             change_entries(out, [&](Index a, Index b) { return inverse * out(a, b); });
             return profile(out);

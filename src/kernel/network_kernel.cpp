@@ -142,12 +142,7 @@ class NetworkTiles final : public Tiles {
 
   // A point's variances come from the same code as its covariances, so duplicates agree exactly.
   std::vector<Layer> layers_of(const Points& points) const {
-    Vector variances(points.size());
-    const Matrix square = padded_matrix(kPanelPoints, kPanelPoints);
-    for (Index i = 0; i < points.size(); ++i) {
-      if (i % kPanelPoints == 0) inner_products(points, i, points, i, square);
-      variances[i] = square(i % kPanelPoints, i % kPanelPoints);
-    }
+    Vector variances = squared_norms(points);
     affine(1 / real(points.dimension()), variances.data(), points.size());
     require_doubles(real(net_.depth) * real(points.size()),
                     "Use fewer rows at a time, or a smaller `depth`.");

@@ -18,6 +18,8 @@ INTERPOLEARN_INLINE void pair_block(const double* x, const double* z, Index dime
     sums[j][0] = resume ? load(out + j * stride) : Lanes{};
     sums[j][1] = resume ? load(out + j * stride + kLanes) : Lanes{};
   }
+  
+#pragma GCC unroll 4
   for (Index k = 0; k < dimension; ++k, x += kPanelPoints, z += kPanelPoints) {
     const Lanes low = load(x), high = load(x + kLanes);
 #pragma GCC unroll 4

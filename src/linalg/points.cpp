@@ -9,17 +9,6 @@
 #include "support/random.h"
 
 namespace interpolearn {
-namespace {
-
-double median_root(double* first, double* last) {
-  if (first == last) return 0;
-  double* upper = first + (last - first) / 2;
-  std::nth_element(first, upper, last);
-  const double lower = (last - first) % 2 == 1 ? *upper : *std::max_element(first, upper);
-  return (std::sqrt(lower) + std::sqrt(*upper)) / 2;
-}
-
-}  // namespace
 
 std::vector<std::uint64_t> row_hashes(ConstView x) {
   std::vector<std::uint64_t> hashes(x.rows);
@@ -55,7 +44,7 @@ Indices sample_rows(ConstView x, Index count) {
   return rows;
 }
 
-Points::Points(ConstView x, double unit)
+Points::Points(ConstView x, double unit, const Vector& centre)
     : size_(x.rows),
       dimension_(x.cols),
       panels_(kPanelPoints * x.cols, ceil_div(x.rows, kPanelPoints)) {
@@ -69,7 +58,8 @@ Points::Points(ConstView x, double unit)
       const Index count = std::min(kPanelPoints, x.rows - i);
       for (Index k = left; k < std::min(left + kColumns, x.cols); ++k) {
         double* out = &panels_(k * kPanelPoints, i / kPanelPoints);
-        for (Index m = 0; m < count; ++m) out[m] = x(i + m, k) * unit;
+        const double origin = centre.empty() ? 0 : centre[k];
+ for (Index m = 0; m < count; ++m) out[m] = (x(i + m, k) - origin) * unit;
       }
     }
   });
@@ -83,27 +73,21 @@ Matrix padded_matrix(Index rows, Index cols) {
   return padded;
 }
 
+Vector squared_norms(const Points& points) {
+  Vector squares(points.size());
+  parallel_ranges(points.size(), 16 * kPanelPoints, [&](Index first, Index count) {
+    const Matrix block = padded_matrix(kPanelPoints, kPanelPoints);
+    for (Index i = first; i < first + count; ++i) {
+      if (i % kPanelPoints == 0) inner_products(points, i, points, i, block);
+      squares[i] = block(i % kPanelPoints, i % kPanelPoints);
+    }
+  });
+  return squares;
+}
+
 double distance_unit(ConstView x) {
   const double unit = range_unit(x);
   return unit > 0x1p200 || unit < 0x1p-200 ? unit : 1;
-}
-
-double median_distance(ConstView x) {
-  const Matrix sample = gather(x, sample_rows(x, 2000), sequence(x.cols));
-  const double unit = distance_unit(sample);
-  const Points points(sample, unit);
-  const Index n = sample.rows;
-  const Matrix pairs(n * (n - 1) / 2, 1);
-  parallel_ranges(n, 64, [&](Index first, Index count) {
-    const Matrix strip = padded_matrix(first + count, count);
-    squared_distances(points, 0, points, first, strip);
-    for (Index j = first; j < first + count; ++j)
-      std::copy_n(strip.col(j - first), j, pairs.data + j * (j - 1) / 2);
-  });
-  double* end = pairs.data + pairs.rows;
-  double median = median_root(pairs.data, end);
-  if (median == 0) median = median_root(pairs.data, std::remove(pairs.data, end, 0.0));
-  return median > 0 ? median / unit : 1;
 }
 
 }  // namespace interpolearn

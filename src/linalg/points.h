@@ -5,11 +5,11 @@
 
 namespace interpolearn {
 
-// The rows of a matrix, times `unit`, laid out for the pairing kernel: in panels of kPanelPoints,
+// The rows of a matrix, less any `centre` and times `unit`, laid out for the pairing kernel: in panels of kPanelPoints,
 // each coordinate's values together. The last panel is padded with zeros.
 class Points {
  public:
-  explicit Points(ConstView x, double unit = 1);
+  explicit Points(ConstView x, double unit = 1, const Vector& centre = {});
 
   Index size() const { return size_; }
   Index dimension() const { return dimension_; }
@@ -40,6 +40,9 @@ inline void inner_products(const Points& x, Index i, const Points& z, Index j, M
   kernels().pair_panels(false, x.panel_of(i), z.panel_of(j), x.dimension(), out);
 }
 
+// Each equals the inner product of its point with an equal one, to the last bit.
+Vector squared_norms(const Points& points);
+
 std::vector<std::uint64_t> row_hashes(ConstView x);
 
 // At most `count` rows, as if at random; but their values choose them, and not their order.
@@ -47,9 +50,5 @@ Indices sample_rows(ConstView x, Index count);
 
 // A power of two that keeps the squared distances between rows of x within range.
 double distance_unit(ConstView x);
-
-// The median distance between rows; of those above zero if it would be zero; else 1. Beyond 2,000
-// rows it is that of a sample of 2,000.
-double median_distance(ConstView x);
 
 }  // namespace interpolearn

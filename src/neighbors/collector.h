@@ -44,7 +44,7 @@ class Collector {
 
   void restart() {
     found_.clear();
-    nearest_.clear();
+    nearest_.assign(wanted_.count, std::numeric_limits<double>::infinity());
     bound_ = wanted_.square;
     prune_at_ = 4 * wanted_.count + 256;
   }
@@ -77,19 +77,22 @@ class Collector {
  private:
   void accept(Neighbour neighbour) {
     found_.push_back(neighbour);
-    if (wanted_.count == 0) return;
-    if (length(nearest_) < wanted_.count) {
-      nearest_.push_back(neighbour.square);
-    } else if (neighbour.square < nearest_.front()) {
-      std::pop_heap(nearest_.begin(), nearest_.end());
-      nearest_.back() = neighbour.square;
-    } else {
-      return;
-    }
-    std::push_heap(nearest_.begin(), nearest_.end());
-    if (length(nearest_) == wanted_.count)
-      bound_ = nearest_.front() * leeway_.factor + leeway_.term;
+    if (wanted_.count == 0 || !(neighbour.square < nearest_.front())) return;
+    replace_farthest(neighbour.square);
+    bound_ = nearest_.front() * leeway_.factor + leeway_.term;
     if (length(found_) >= prune_at_) prune();
+  }
+
+  void replace_farthest(double square) {
+    if (wanted_.count > 32) {
+      std::pop_heap(nearest_.begin(), nearest_.end());
+      nearest_.back() = square;
+      return std::push_heap(nearest_.begin(), nearest_.end());
+    }
+    // A few are kept in falling order instead, with no branch to mispredict.
+    for (Index j = 0; j + 1 < wanted_.count; ++j)
+      nearest_[j] = std::max(nearest_[j + 1], std::min(nearest_[j], square));
+    nearest_.back() = std::min(nearest_.back(), square);
   }
 
   void prune() {

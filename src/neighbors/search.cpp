@@ -129,22 +129,33 @@ void search_all_pairs(ConstView places, ConstView queries, Wanted wanted, const 
 
 Indices rows_near(ConstView x, ConstView queries, Index count) {
   constexpr Index kCached = 2048;
-  const Matrix squares(x.rows, queries.rows);
-  parallel_each(ceil_div(x.rows, kCached), kCached * x.cols * queries.rows, [&](Index chunk) {
-    const Index first = chunk * kCached, size = std::min(kCached, x.rows - first);
-    for (Index q = 0; q < queries.rows; ++q) {
-      std::fill_n(&squares(first, q), size, 0.0);
-      for (Index j = 0; j < x.cols; ++j)
-        kernels().add_squared_gaps(&x(first, j), queries(q, j), &squares(first, q), size);
+  const Index share = ceil_div(ceil_div(x.rows, concurrency(x.rows)), kCached) * kCached;
+  // Squares that underflow or overflow are tied here, and told apart by the search proper.
+  const Collector blank({count}, {1 + 1e-9, 1e-290});
+  const Index shares = ceil_div(x.rows, share);
+  std::vector<Collector> collectors(shares * queries.rows, blank);
+  parallel_each(shares, share * x.cols * queries.rows, [&](Index s) {
+    Vector squares(kCached);
+    std::vector<int> rows(kCached);
+    for (Index first = s * share; first < std::min((s + 1) * share, x.rows); first += kCached) {
+      check_cancelled();
+      const Index size = std::min(kCached, x.rows - first);
+      std::iota(rows.begin(), rows.end(), static_cast<int>(first));
+      for (Index q = 0; q < queries.rows; ++q) {
+        std::fill_n(squares.begin(), size, 0.0);
+        for (Index j = 0; j < x.cols; ++j)
+          kernels().add_squared_gaps(&x(first, j), queries(q, j), squares.data(), size);
+        collectors[s * queries.rows + q].offer(squares.data(), rows.data(), size);
+      }
     }
   });
-  const std::vector<int> all = counting(x.rows);
   Indices rows;
   for (Index q = 0; q < queries.rows; ++q) {
-    // Squares that underflow or overflow are tied here, and told apart by the search proper.
-    Collector collector({count}, {1 + 1e-9, 1e-290});
-    collector.offer(squares.col(q), all.data(), x.rows);
-    for (const Neighbour& found : collector.finish()) rows.push_back(found.site);
+    Collector all = blank;
+    for (Index s = 0; s < shares; ++s) {
+      for (const Neighbour& found : collectors[s * queries.rows + q].finish()) all.offer(found);
+    }
+    for (const Neighbour& found : all.finish()) rows.push_back(found.site);
   }
   std::sort(rows.begin(), rows.end());
   rows.erase(std::unique(rows.begin(), rows.end()), rows.end());

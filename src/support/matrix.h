@@ -51,6 +51,8 @@ struct View {
 using MatrixView = View<double>;
 using ConstView = View<const double>;
 
+inline bool are_same(ConstView a, ConstView b) { return a.data == b.data && a.rows == b.rows; }
+
 // A view that owns its memory. The memory is aligned, so that vectorised code
 // splits its loops, and hence rounds, the same way on every run.
 class Matrix : public MatrixView {

@@ -101,3 +101,65 @@ test_that("copies of a column share equally, whatever the units of the first col
     rep(whole / 4, 4)
   )
 })
+
+test_that("distances over many columns keep their digits for close, equal and distant rows", {
+  set.seed(1)
+  spread <- gaussian(300, 210) + 1e6
+  spread[2, ] <- spread[1, ] + 1e-7 * rnorm(210)
+  spread[299, ] <- spread[3, ]
+  clustered <- spread + 1e9 * rep(0:1, 150)
+  for (x in list(spread, clustered)) {
+    z <- rbind(x[c(2, 299, 150), ], x[7, ] + 1e-6, 1e200)
+    exact <- unname(as.matrix(dist(rbind(x, z))))
+    for (bandwidth in c(1e-6, 20)) {
+      kernel <- kernel_laplace(bandwidth)
+      expect_lt(max(abs(kernel_matrix(kernel, x) - exp(-exact[1:300, 1:300] / bandwidth))), 1e-13)
+      expect_lt(max(abs(kernel_matrix(kernel, x, z) - exp(-exact[1:300, -(1:300)] / bandwidth))), 1e-13)
+    }
+    expect_close(fit_kernel(x, x[, 1], lambda = 1)$kernel$bandwidth, stats::median(dist(x)), 1e-13)
+  }
+})
+
+test_that("a large soft margin is optimal with ties, a rare class or no signal", {
+  set.seed(2)
+  x <- gaussian(9000, 4)
+  noisy <- x[, 1] + rnorm(9000)
+  cases <- list(list(x, noisy > 0), list(round(x), noisy > 0), list(x, noisy > 3), list(x[, -1], noisy > 1))
+  for (case in cases) {
+    fit <- fit_max_margin(case[[1]], case[[2]], cost = 2)
+    dual <- coef(fit, type = "dual")[-1]
+    sign <- 2 * case[[2]] - 1
+    expect_true(all(sign * dual >= 0 & sign * dual <= 2))
+    expect_lt(abs(sum(dual)), 1e-9)
+    # A feasible dual whose objective meets the primal one proves both optimal.
+    half <- sum(crossprod(case[[1]], dual)^2) / 2
+    hinge <- pmax(1 - sign * cbind(1, case[[1]]) %*% coef(fit), 0)
+    expect_close(sum(coef(fit)[-1]^2) / 2 + 2 * sum(hinge), sum(abs(dual)) - half, 1e-9)
+  }
+})
+
+test_that("loops that share a large node, or many rows, give the result of one thread", {
+  set.seed(3)
+  x <- gaussian(40000, 4)
+  x[30001:40000, ] <- x[1:10000, ]
+  y <- exp(x[, 1] / 3) + runif(40000)
+  run <- function(threads) {
+    withr::local_options(interpolearn.threads = threads)
+    withr::local_seed(1)
+    list(
+      predict(fit_boost(x, y, rounds = 3), x[1:50, ]),
+      predict(fit_knn(x, y), x[1:200, ]),
+      predict(fit_knn(x, y), x[1:2, ]),
+      coef(fit_single_index(x, y, "exp")),
+      coef(fit_descent(x, y > 1.5, method = "newton")),
+      coef(fit_max_margin(x, y > 1.5, cost = 1))
+    )
+  }
+  both <- run(2)
+  expect_identical(both, run(1))
+  expect_close(both[[2]], (y[1:200] + y[30001:30200]) / 2)
+  expect_close(both[[3]], both[[2]][1:2])
+  oracle <- glm.fit(x, y, family = stats::gaussian("log"), control = list(epsilon = 1e-14))
+  expect_close(both[[4]], oracle$coefficients, 1e-6)
+  expect_close(both[[5]], glm.fit(cbind(1, x), y > 1.5, family = binomial())$coefficients, 1e-6)
+})
