@@ -141,12 +141,7 @@ coef.interpolearn_features_fit <- function(object, ...) {
   model <- ridge_model_at(object, ..., job = new_job())
   model$coefficients <- model$coefficients *
     rep(sqrt(model$widths), each = nrow(model$coefficients))
-  ridge_coef(
-    object,
-    model,
-    model$levels,
-    paste0("feature", seq_len(nrow(model$coefficients)))
-  )
+  ridge_coef(object, model, model$levels, paste0("feature", seq_len(nrow(model$coefficients))))
 }
 
 #' @export

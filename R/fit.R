@@ -166,7 +166,14 @@ nobs.interpolearn_fit <- function(object, ...) {
 path_places <- function(asked, own) {
   for (name in names(own)) {
     last <- own[[name]]
-    own[[name]] <- check_numbers(asked[[name]] %||% last, 1, last, whole = TRUE, infinite = TRUE, arg = name)
+    own[[name]] <- check_numbers(
+      asked[[name]] %||% last,
+      1,
+      last,
+      whole = TRUE,
+      infinite = TRUE,
+      arg = name
+    )
   }
   do.call(recycle, own)
 }

@@ -91,7 +91,12 @@ encode_columns <- function(data, columns) {
   for (j in which(columns$kinds != "number" | !is_plain_number(data))) {
     blocks[[j]] <- encode_column(blocks[[j]], columns, j)
   }
-  cpp_join_columns(blocks, columns$widths, nrow(data), columns$kinds == "factor" & !isTRUE(columns$coded))
+  cpp_join_columns(
+    blocks,
+    columns$widths,
+    nrow(data),
+    columns$kinds == "factor" & !isTRUE(columns$coded)
+  )
 }
 
 describe_widest <- function(columns) {

@@ -41,7 +41,11 @@ encode_outputs <- function(y, name) {
   if (NCOL(y) == 0 || length(dim(y)) > 2) {
     abort("data", "The outcome must be a vector or a matrix.")
   }
-  parts <- if (is.data.frame(y)) y else if (!is.numeric(y)) stats::setNames(list(y), name)
+  parts <- if (is.data.frame(y)) {
+    y
+  } else if (!is.numeric(y)) {
+    stats::setNames(list(y), name)
+  }
   for (j in seq_along(parts)) {
     if (is.numeric(parts[[j]])) {
       next

@@ -41,7 +41,8 @@ Rcpp::List cpp_row_space(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector
                          bool intercept, const Rcpp::List& job) {
   const ConstView xs = view(x);
   const Vector middle = to_vector(centre);
-  Rcpp::NumericMatrix design = blank_matrix(xs.rows, std::min(xs.rows, xs.cols + (intercept ? 1 : 0)));
+  Rcpp::NumericMatrix design =
+      blank_matrix(xs.rows, std::min(xs.rows, xs.cols + (intercept ? 1 : 0)));
   const MatrixView room = writable(design);
   const RowSpace space =
       job_result(job, 10 * real(xs.rows) * real(xs.cols) * real(std::min(xs.rows, xs.cols)), [&] {

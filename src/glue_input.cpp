@@ -23,11 +23,7 @@ Rcpp::NumericMatrix cpp_column_ranges(const Rcpp::NumericMatrix& x) {
   const ConstView xs = view(x);
   Rcpp::NumericMatrix ranges(2, x.ncol());
   for (int j = 0; j < x.ncol(); ++j) {
-    double low = xs(0, j), high = low;
-    for (Index i = 1; i < xs.rows; ++i) {
-      low = std::min(low, xs(i, j));
-      high = std::max(high, xs(i, j));
-    }
+    const auto [low, high] = extremes(xs.col(j), xs.rows);
     ranges(0, j) = low;
     ranges(1, j) = high;
   }
@@ -44,7 +40,8 @@ Rcpp::NumericMatrix cpp_join_columns(const Rcpp::List& blocks, const Rcpp::Integ
   };
   require(widths.size() == blocks.size() && coded.size() == blocks.size());
   require(std::all_of(widths.begin(), widths.end(), [](int width) { return width >= 0; }));
-  Rcpp::NumericMatrix result = blank_matrix(rows, std::accumulate(widths.begin(), widths.end(), Index{0}));
+  Rcpp::NumericMatrix result =
+      blank_matrix(rows, std::accumulate(widths.begin(), widths.end(), Index{0}));
   MatrixView rest = writable(result);
   for (R_xlen_t j = 0; j < blocks.size(); ++j) {
     const Rcpp::NumericVector values = blocks[j];

@@ -26,7 +26,8 @@ bool holds_function(SEXP value) {
 
 // Each layer of a network, or level of a forest, repeats the work of a plain kernel.
 double layers_of(const Rcpp::List& description) {
-  double depth = description.containsElementNamed("depth") ? Rcpp::as<double>(description["depth"]) : 1;
+  double depth =
+      description.containsElementNamed("depth") ? Rcpp::as<double>(description["depth"]) : 1;
   for (const char* part : {"first", "second"}) {
     if (description.containsElementNamed(part)) depth += layers_of(description[part]);
   }

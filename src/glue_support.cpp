@@ -23,14 +23,16 @@ void run_job(const Rcpp::List& job, double operations, const std::function<void(
       const JobScope scope(limits);
       return work();
     }
-    supervise(limits, [&] { with_team(work); }, [&] {
-      // Unlike Rcpp's own check, this lets the error of a time limit through as it is.
-      Rcpp::unwindProtect([] {
-        R_CheckUserInterrupt();
-        return R_NilValue;
-      });
-      call("report")(real(limits.steps_done));
-    });
+    supervise(
+        limits, [&] { with_team(work); },
+        [&] {
+          // Unlike Rcpp's own check, this lets the error of a time limit through as it is.
+          Rcpp::unwindProtect([] {
+            R_CheckUserInterrupt();
+            return R_NilValue;
+          });
+          call("report")(real(limits.steps_done));
+        });
   } catch (const Error& error) {
     call("fail")(error.kind(), error.what());
   } catch (const std::bad_alloc&) {

@@ -62,8 +62,20 @@ cases <- list(
   ),
   case("fit_knn", parsnip::nearest_neighbor("regression", neighbors = 5), 1e6, k = 5, columns = 5),
   case("fit_nadaraya_watson", NULL, 1e5),
-  case("fit_forest", parsnip::rand_forest("regression", trees = 20), 3e4, trees = 20, small = list(trees = 20)),
-  case("fit_boost", parsnip::boost_tree("regression", trees = 20), 1e5, rounds = 20, small = list(rounds = 20))
+  case(
+    "fit_forest",
+    parsnip::rand_forest("regression", trees = 20),
+    3e4,
+    trees = 20,
+    small = list(trees = 20)
+  ),
+  case(
+    "fit_boost",
+    parsnip::boost_tree("regression", trees = 20),
+    1e5,
+    rounds = 20,
+    small = list(rounds = 20)
+  )
 )
 
 draw <- function(case, n, p = case$columns) {
@@ -137,8 +149,7 @@ survey <- function(case) {
     one_row = milliseconds(predict(fitted, large$x[1, , drop = FALSE] / 2)),
     both = both,
     speed_up = speed_up(case, large),
-    time_growth = both /
-      milliseconds(fit_and_predict(case, half)),
+    time_growth = both / milliseconds(fit_and_predict(case, half)),
     megabytes = peak_megabytes(case, case$rows),
     half_megabytes = peak_megabytes(case, case$rows / 2)
   )

@@ -155,7 +155,11 @@ jobs$knn_many <- knn_job(
   cloud(2e4, 5, 5000, 200),
   nabor = nabor_peer
 )
-jobs$knn_small <- knn_job("5-NN, 1,000 x 4, 1,000 queries", cloud(1000, 4, 1000, 5), nabor = nabor_peer)
+jobs$knn_small <- knn_job(
+  "5-NN, 1,000 x 4, 1,000 queries",
+  cloud(1000, 4, 1000, 5),
+  nabor = nabor_peer
+)
 jobs$knn_30 <- knn_job("5-NN, 50,000 x 30, 5,000 queries", cloud(5e4, 30, 5000, 5))
 jobs$knn_wide <- knn_job("5-NN, 3,000 x 3,000, 1,000 queries", cloud(3000, 3000, 1000, 5))
 jobs$knn_one_row <- list(

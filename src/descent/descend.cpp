@@ -58,15 +58,14 @@ Path descend(Objective& objective, Rule rule, const Schedule& schedule, Vector t
     // On separable classes the gradient vanishes with the loss, though there is no minimum.
     const double slope =
         norm(gradient.data(), size) / (objective.loss().of_margin() ? value.mean : 1);
-    const double left =
-        newton ? newton_length : slope / schedule.least_curvature;
+    const double left = newton ? newton_length : slope / schedule.least_curvature;
     const bool close = left <= schedule.tolerance * norm(theta.data(), size);
     return schedule.tolerance > 0 && (close || slope <= schedule.rounding) ? Path::kConverged
                                                                            : Path::kRanOut;
   };
 
   // An inspection costs a pass over the data, so it is rare beside the steps.
-  const Index interval = newton ? 1
+  const Index interval = newton               ? 1
                          : schedule.batch > 0 ? 16 * ceil_div(objective.rows(), schedule.batch)
                                               : 64;
   Index column = 0;

@@ -61,7 +61,8 @@ class GaussNewton {
     parallel_ranges(design_.rows, kChunk, [&](Index first, Index count) {
       double* slopes = &point.loss_slopes[first];
       std::copy_n(&point.values[first], count, slopes);
-      losses[first / kChunk] = real(count) * loss_.differentiate(targets_ + first, slopes, count).mean;
+      losses[first / kChunk] =
+          real(count) * loss_.differentiate(targets_ + first, slopes, count).mean;
     });
     point.loss = std::accumulate(losses.begin(), losses.end(), 0.0);
   }
@@ -90,7 +91,8 @@ class GaussNewton {
 
     for (int halvings = 0; halvings < 60; ++halvings) {
       const double size = std::ldexp(1.0, -halvings);
-      parallel_each(design_.rows, 2, [&](Index i) { trial_.index[i] = now.index[i] + size * change[i]; });
+      parallel_each(design_.rows, 2,
+                    [&](Index i) { trial_.index[i] = now.index[i] + size * change[i]; });
       evaluate(trial_);
       // The loss cannot show a fall below its rounding, though the step is still a good one.
       const bool last = size * promised <= 16 * kEpsilon * now.loss;

@@ -9,7 +9,8 @@
 
 namespace interpolearn {
 
-LinearObjective::LinearObjective(ConstView x, ConstView points, const double* targets, Loss loss, bool curved)
+LinearObjective::LinearObjective(ConstView x, ConstView points, const double* targets, Loss loss,
+                                 bool curved)
     : Objective(x.cols, x.rows, loss),
       x_(x),
       points_(points),
@@ -25,7 +26,9 @@ LinearObjective::LinearObjective(ConstView x, ConstView points, const double* ta
 Loss::Value LinearObjective::evaluate(const double* theta, Index first, Index count) {
   std::fill_n(&slopes_[first], count, 0.0);
   kernels().add_columns(1, x_.row_range(first, count), theta, 1, &slopes_[first]);
-  const Loss::Value part = loss().differentiate(targets_ + first, &slopes_[first], count, curvatures_.empty() ? nullptr : &curvatures_[first]);
+  const Loss::Value part =
+      loss().differentiate(targets_ + first, &slopes_[first], count,
+                           curvatures_.empty() ? nullptr : &curvatures_[first]);
   log_scales_[first / tile_rows_] = part.log_scale;
   return part;
 }

@@ -75,7 +75,8 @@ Loss::Value Loss::differentiate(const double* targets, double* scores, Index cou
                   value.mean);
     }
   } else {
-    value.mean = add_residuals(kind == kHuber ? delta : kInfinity, targets, scores, count, curvatures);
+    value.mean =
+        add_residuals(kind == kHuber ? delta : kInfinity, targets, scores, count, curvatures);
   }
   value.mean /= real(count);
   return value;

@@ -23,7 +23,8 @@ class TileSums {
         shares_(std::max(std::min({ceil_div(rows, 2 * tile_rows), rows * size >> 17,
                                    (Index{1} << 23) / std::max(size, Index{1}), Index{32}}),
                          Index{1}),
-                {Vector(size), {}}), lanes_(concurrency(length(shares_))) {}
+                {Vector(size), {}}),
+        lanes_(concurrency(length(shares_))) {}
 
   // No two tiles of one lane are under way at once, so they can use the same scratch space.
   Index lanes() const { return lanes_; }
@@ -56,7 +57,8 @@ class TileSums {
     Loss::Value total{shares_[0].total.log_scale, 0};
     for (Index s = 1; s < used; ++s)
       total.log_scale = std::max(total.log_scale, shares_[s].total.log_scale);
-    for (Index s = 0; s < used; ++s) total.mean += ratio(shares_[s].total, total) * shares_[s].total.mean;
+    for (Index s = 0; s < used; ++s)
+      total.mean += ratio(shares_[s].total, total) * shares_[s].total.mean;
     parallel_ranges(out != nullptr ? size_ : 0, 4096, [&](Index first, Index count) {
       std::fill_n(out + first, count, 0.0);
       for (Index s = 0; s < used; ++s)

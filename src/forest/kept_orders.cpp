@@ -40,7 +40,8 @@ void KeptOrders::start(const Sample& sample) {
 void KeptOrders::divide(const Node& node, const Row* rows, Index left) {
   const Index count = node.size();
   if (features_.empty() || std::max(left, count - left) <= NodeSorter::kSmall) return;
-  parallel_each(count, 1, [=, flags = goes_right_.data()](Index i) { flags[rows[i]] = i >= left ? 1 : 0; });
+  parallel_each(count, 1,
+                [=, flags = goes_right_.data()](Index i) { flags[rows[i]] = i >= left ? 1 : 0; });
   parallel_each(length(features_), count, [&](Index k) {
     Row* to = place(features_[k], node.depth + 1) + node.begin;
     kernels().partition(of(features_[k], node), count, left, goes_right_.data(), to);

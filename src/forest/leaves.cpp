@@ -31,7 +31,9 @@ double Leaves::offsets(const Row* rows, Index count, const Sample& sample, Row o
   }
   for (Index k = 0; k < y.cols; ++k) {
     const double start = y(origin, k) * unit_;
-    const auto term = [&](Index i) { return sample.weight(rows[i]) * (y(rows[i], k) * unit_ - start); };
+    const auto term = [&](Index i) {
+      return sample.weight(rows[i]) * (y(rows[i], k) * unit_ - start);
+    };
     out[k] = parallel_sum(count, term) / mass;
   }
   return mass;

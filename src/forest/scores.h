@@ -47,7 +47,8 @@ class NumberScore {
       const double* y = y_.col(k);
       const double unit = unit_, origin = y[*rows] * unit;
       const auto offset = [=](Index i) { return y[rows[i]] * unit - origin; };
-      const double mean = parallel_sum(count, [&](Index i) { return weight(rows[i]) * offset(i); }) / mass_;
+      const double mean =
+          parallel_sum(count, [&](Index i) { return weight(rows[i]) * offset(i); }) / mass_;
       squares_ += parallel_sum(count, [&](Index i) {
         const double distance = offset(i) - mean;
         return distance * (centred_[rows[i] * outputs() + k] = weight(rows[i]) * distance);

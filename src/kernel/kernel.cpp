@@ -56,8 +56,8 @@ Index side_from(Index first, Index size) { return std::min(Tiles::kSide, size - 
 Kernel polynomial_kernel(int degree, double scale, double offset, Vector centre) {
   return [=, centre = std::move(centre)](ConstView x, ConstView z) {
     require_intact(centre.empty() || length(centre) == x.cols);
-    return tiles_of([=, xs = Points(x, 1, centre), zs = Points(z, 1, centre)](
-                        Index i, Index j, MatrixView out) {
+    return tiles_of([=, xs = Points(x, 1, centre), zs = Points(z, 1, centre)](Index i, Index j,
+                                                                              MatrixView out) {
       inner_products(xs, i, zs, j, out);
       change_entries(
           out, [&](Index a, Index b) { return whole_power(scale * out(a, b) + offset, degree); });
@@ -76,19 +76,19 @@ Kernel radial_kernel(double smoothness, double bandwidth, HostMap profile) {
                             : smoothness == 1.5 ? Function::kMatern3
                                                 : Function::kMatern5;
     return tiles_of([=, distances = Distances(x, z, unit)](Index i, Index j, MatrixView out) {
-          distances.fill(i, j, out);
-          if (profile) {
-            change_entries(out, [&](Index a, Index b) { return inverse * out(a, b); });
-            return profile(out);
-          }
-          for (Index k = 0; k < out.cols; ++k) {
-            if (std::isinf(smoothness)) {
-              kernels().map(Function::kExp, -inverse / 2, out.col(k), out.rows);
-            } else {
-              kernels().map(matern, 2 * smoothness * inverse, out.col(k), out.rows);
-            }
-          }
-        });
+      distances.fill(i, j, out);
+      if (profile) {
+        change_entries(out, [&](Index a, Index b) { return inverse * out(a, b); });
+        return profile(out);
+      }
+      for (Index k = 0; k < out.cols; ++k) {
+        if (std::isinf(smoothness)) {
+          kernels().map(Function::kExp, -inverse / 2, out.col(k), out.rows);
+        } else {
+          kernels().map(matern, 2 * smoothness * inverse, out.col(k), out.rows);
+        }
+      }
+    });
   };
 }
 

@@ -106,7 +106,8 @@ class NetworkTiles final : public Tiles {
 
  private:
   void affine(double scale, double* values, Index count) const {
-    kernels().affine(net_.sigma_w * net_.sigma_w * scale, net_.sigma_b * net_.sigma_b, values, count);
+    kernels().affine(net_.sigma_w * net_.sigma_w * scale, net_.sigma_b * net_.sigma_b, values,
+                     count);
   }
 
   // Turns the covariances of some rows with one point into E f(u) f(v), and gives E f'(u) f'(v).

@@ -97,7 +97,7 @@ double median_distance(ConstView x) {
   parallel_ranges(n, 64, [&](Index first, Index count) {
     const Matrix strip = padded_matrix(first + count, count);
     for (Index top = 0; top < first + count; top += 64)
- distances.fill(top, first, strip.row_range(top, std::min(Index{64}, first + count - top)));
+      distances.fill(top, first, strip.row_range(top, std::min(Index{64}, first + count - top)));
     for (Index j = first; j < first + count; ++j)
       std::copy_n(strip.col(j - first), j, pairs.data + j * (j - 1) / 2);
   });

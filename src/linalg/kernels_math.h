@@ -57,7 +57,18 @@ struct AtanhTerms {
 // polynomials to an error of 1e-18.
 struct AtanTerms {
   static constexpr double at(int k) {
-    constexpr double kTerms[] = {1.0, -0.33333333333333126, 0.1999999999994232, -0.14285714279379425, 0.11111110750911748, -0.09090896971288263, 0.07692048069903064, -0.06662981521608813, 0.058470853379867245, -0.05035998599855658, 0.0379871811023464, -0.017828561894624013};
+    constexpr double kTerms[] = {1.0,
+                                 -0.33333333333333126,
+                                 0.1999999999994232,
+                                 -0.14285714279379425,
+                                 0.11111110750911748,
+                                 -0.09090896971288263,
+                                 0.07692048069903064,
+                                 -0.06662981521608813,
+                                 0.058470853379867245,
+                                 -0.05035998599855658,
+                                 0.0379871811023464,
+                                 -0.017828561894624013};
     return kTerms[k];
   }
 };
@@ -119,7 +130,9 @@ struct Angle {
   Lanes base;
   Lanes tangent;  // at most tan(pi / 8) in size
 
-  INTERPOLEARN_INLINE Lanes value() const { return base + tangent * series<AtanTerms, 12>(tangent * tangent); }
+  INTERPOLEARN_INLINE Lanes value() const {
+    return base + tangent * series<AtanTerms, 12>(tangent * tangent);
+  }
 };
 
 INTERPOLEARN_INLINE Angle angle_of(Lanes s, Lanes c) {

@@ -8,62 +8,71 @@
 namespace interpolearn::INTERPOLEARN_ISA {
 namespace {
 
-// One register pair of a panel against four points of another.
-template <bool Distances>
-INTERPOLEARN_INLINE void pair_block(const double* x, const double* z, Index dimension, bool resume, double* out,
-                Index stride) {
-  Lanes sums[4][2];
-#pragma GCC unroll 4
-  for (Index j = 0; j < 4; ++j) {
-    sums[j][0] = resume ? load(out + j * stride) : Lanes{};
-    sums[j][1] = resume ? load(out + j * stride + kLanes) : Lanes{};
-  }
-  
-#pragma GCC unroll 4
-  for (Index k = 0; k < dimension; ++k, x += kPanelPoints, z += kPanelPoints) {
-    const Lanes low = load(x), high = load(x + kLanes);
-#pragma GCC unroll 4
-    for (Index j = 0; j < 4; ++j) {
-      sums[j][0] += Distances ? (low - z[j]) * (low - z[j]) : low * z[j];
-      sums[j][1] += Distances ? (high - z[j]) * (high - z[j]) : high * z[j];
-    }
-  }
-#pragma GCC unroll 4
-  for (Index j = 0; j < 4; ++j) {
-    store(out + j * stride, sums[j][0]);
-    store(out + j * stride + kLanes, sums[j][1]);
-  }
-}
-
 INTERPOLEARN_INLINE Index place(Index point, Index dimension) {
   return point / kPanelPoints * kPanelPoints * dimension + point % kPanelPoints;
 }
 
-template <bool Distances>
-void pair_all(const double* x, const double* z, Index dimension, MatrixView out) {
-  constexpr Index kCached = 192;  // coordinates at a time
-  for (Index first = 0; first < dimension; first += kCached) {
-    const Index count = dimension - first < kCached ? dimension - first : kCached;
-    const Index left = dimension - first;
-    for (Index i = 0; i < out.rows; i += 2 * kLanes) {
-      const double* own = x + place(i, dimension) + first * kPanelPoints;
-      const double* across = z + place(i < out.cols ? i : 0, dimension) + first * kPanelPoints;
-      for (Index j = 0, next = kCached; j < out.cols; j += 4) {
-        // The next coordinates of both sets arrive a few at a time, beside the arithmetic.
-        for (const Index stop = next + 6; next < left && next < stop; ++next) {
-          __builtin_prefetch(own + next * kPanelPoints, 0, 2);
-          __builtin_prefetch(across + next * kPanelPoints, 0, 2);
-        }
-        const double* other = z + place(j, dimension) + first * kPanelPoints;
-        pair_block<Distances>(own, other, count, first > 0, &out(i, j), out.stride);
+// Some registers of points, whose coordinates start at x[r], against four points of a panel.
+template <bool Distances, Index Registers>
+INTERPOLEARN_INLINE void pair_block(const double* const* x, const double* z, Index dimension,
+                                    bool resume, double* out, Index stride) {
+  Lanes sums[4][Registers];
+#pragma GCC unroll 12
+  for (Index m = 0; m < 4 * Registers; ++m)
+    sums[m % 4][m / 4] = resume ? load(out + m % 4 * stride + m / 4 * kLanes) : Lanes{};
+#pragma GCC unroll 2
+  for (Index k = 0; k < dimension * kPanelPoints; k += kPanelPoints) {
+    Lanes own[Registers];
+#pragma GCC unroll 3
+    for (Index r = 0; r < Registers; ++r) own[r] = load(x[r] + k);
+#pragma GCC unroll 12
+    for (Index m = 0; m < 4 * Registers; ++m) {
+      const Index j = m / Registers, r = m % Registers;
+      sums[j][r] += Distances ? (own[r] - z[k + j]) * (own[r] - z[k + j]) : own[r] * z[k + j];
+    }
+  }
+#pragma GCC unroll 12
+  for (Index m = 0; m < 4 * Registers; ++m)
+    store(out + m % 4 * stride + m / 4 * kLanes, sums[m % 4][m / 4]);
+}
+
+constexpr Index kCachedCoordinates = 128;
+
+// The rows from i on, over the cached coordinates from `first` on.
+template <bool Distances, Index Registers>
+void pair_rows(const double* x, const double* z, Index dimension, Index first, Index i,
+               MatrixView out) {
+  const Index left = dimension - first;
+  const double *own[Registers], *across[Registers];
+  for (Index r = 0; r < Registers; ++r) {
+    const Index point = i + r * kLanes;
+    own[r] = x + place(point, dimension) + first * kPanelPoints;
+    across[r] = z + place(point < out.cols ? point : 0, dimension) + first * kPanelPoints;
+  }
+  for (Index j = 0, next = kCachedCoordinates; j < out.cols; j += 4) {
+    // The next coordinates of both sets arrive a few at a time, beside the arithmetic.
+    for (const Index stop = next + 4; next < left && next < stop; ++next) {
+      for (Index r = 0; r < Registers; r += 2) {
+        __builtin_prefetch(own[r] + next * kPanelPoints, 0, 2);
+        __builtin_prefetch(across[r] + next * kPanelPoints, 0, 2);
       }
     }
+    pair_block<Distances, Registers>(own, z + place(j, dimension) + first * kPanelPoints,
+                                     left < kCachedCoordinates ? left : kCachedCoordinates,
+                                     first > 0, &out(i, j), out.stride);
   }
 }
 
 inline void pair_panels(bool distances, const double* x, const double* z, Index dimension,
                         MatrixView out) {
-  (distances ? pair_all<true> : pair_all<false>)(x, z, dimension, out);
+  for (Index first = 0; first < dimension; first += kCachedCoordinates) {
+    // Products leave registers for a third row of sums, which hides their latency.
+    const Index tripled = distances ? 0 : out.rows / (6 * kLanes) * (6 * kLanes);
+    for (Index i = 0; i < tripled; i += 3 * kLanes)
+      pair_rows<false, 3>(x, z, dimension, first, i, out);
+    for (Index i = tripled; i < out.rows; i += 2 * kLanes)
+      (distances ? pair_rows<true, 2> : pair_rows<false, 2>)(x, z, dimension, first, i, out);
+  }
 }
 
 // It adds in the same order as pair_block(), so both give a pair the same distance.

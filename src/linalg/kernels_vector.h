@@ -30,7 +30,8 @@ inline double dot(const double* x, const double* y, Index size) {
 }
 
 inline void add_dots(double alpha, ConstView a, const double* x, Index ahead, double* y) {
-  for (Index j = 0; j < a.cols; ++j) y[j] += alpha * dot_and_fetch<true>(a.col(j), x, a.rows, ahead);
+  for (Index j = 0; j < a.cols; ++j)
+    y[j] += alpha * dot_and_fetch<true>(a.col(j), x, a.rows, ahead);
 }
 
 inline void axpy(double alpha, const double* x, double* y, Index size) {

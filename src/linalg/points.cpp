@@ -14,12 +14,14 @@ std::vector<std::uint64_t> row_hashes(ConstView x) {
   std::vector<std::uint64_t> hashes(x.rows);
   parallel_ranges(x.rows, std::max(Index{512}, (Index{1} << 16) / x.cols),
                   [&](Index first, Index count) {
+                    std::uint64_t* const own = &hashes[first];
                     for (Index j = 0; j < x.cols; ++j) {
-                      for (Index i = first; i < first + count; ++i) {
-                        const double value = x(i, j) + 0;  // -0 becomes 0
+                      const double* column = &x(first, j);
+                      for (Index i = 0; i < count; ++i) {
+                        const double value = column[i] + 0;  // -0 becomes 0
                         std::uint64_t bits = 0;
                         std::memcpy(&bits, &value, sizeof bits);
-                        hashes[i] = mix(hashes[i] ^ bits);
+                        own[i] = mix(own[i] ^ bits);
                       }
                     }
                   });
@@ -52,17 +54,18 @@ Points::Points(ConstView x, double unit, const Vector& centre)
   // In tiles, since a page of a wide x should be visited once.
   constexpr Index kRows = 512, kColumns = 16;
   const Index down = ceil_div(x.rows, kRows);
-  parallel_each(down * ceil_div(x.cols, kColumns), kRows * std::min(x.cols, kColumns), [&](Index t) {
-    const Index top = t % down * kRows, left = t / down * kColumns;
-    for (Index i = top; i < std::min(top + kRows, x.rows); i += kPanelPoints) {
-      const Index count = std::min(kPanelPoints, x.rows - i);
-      for (Index k = left; k < std::min(left + kColumns, x.cols); ++k) {
-        double* out = &panels_(k * kPanelPoints, i / kPanelPoints);
-        const double origin = centre.empty() ? 0 : centre[k];
- for (Index m = 0; m < count; ++m) out[m] = (x(i + m, k) - origin) * unit;
-      }
-    }
-  });
+  parallel_each(down * ceil_div(x.cols, kColumns), kRows * std::min(x.cols, kColumns),
+                [&](Index t) {
+                  const Index top = t % down * kRows, left = t / down * kColumns;
+                  for (Index i = top; i < std::min(top + kRows, x.rows); i += kPanelPoints) {
+                    const Index count = std::min(kPanelPoints, x.rows - i);
+                    for (Index k = left; k < std::min(left + kColumns, x.cols); ++k) {
+                      double* out = &panels_(k * kPanelPoints, i / kPanelPoints);
+                      const double origin = centre.empty() ? 0 : centre[k];
+                      for (Index m = 0; m < count; ++m) out[m] = (x(i + m, k) - origin) * unit;
+                    }
+                  }
+                });
 }
 
 Matrix padded_matrix(Index rows, Index cols) {

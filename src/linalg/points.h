@@ -5,8 +5,8 @@
 
 namespace interpolearn {
 
-// The rows of a matrix, less any `centre` and times `unit`, laid out for the pairing kernel: in panels of kPanelPoints,
-// each coordinate's values together. The last panel is padded with zeros.
+// The rows of a matrix, less any `centre` and times `unit`, laid out for the pairing kernel: in
+// panels of kPanelPoints, each coordinate's values together. The last panel is padded with zeros.
 class Points {
  public:
   explicit Points(ConstView x, double unit = 1, const Vector& centre = {});

@@ -82,7 +82,8 @@ RankRevealingQr rank_revealing_qr(Matrix a, double tolerance, const Vector& unit
       measure(j, rank + 1);
     });
   }
-  return {form_q(reflectors.col_range(0, rank), rank), Matrix::copy_of(a.row_range(0, rank)), pivots};
+  return {form_q(reflectors.col_range(0, rank), rank), Matrix::copy_of(a.row_range(0, rank)),
+          pivots};
 }
 
 void absorb_columns(MatrixView lower, MatrixView extra) {

@@ -11,7 +11,8 @@
 namespace interpolearn {
 namespace {
 
-// Leave-one-out keeps the digits of the inverse, but coefficients can be refined: each round gains three digits or more.
+// Leave-one-out keeps the digits of the inverse, but coefficients can be refined: each round gains
+// three digits or more.
 constexpr double kRefinableLimit = 1e12;
 
 // Below this many multiplications, an orthogonal decomposition costs next to nothing.
@@ -165,8 +166,7 @@ std::optional<Matrix> gram_coefficients(const Design& design, ConstView y, doubl
     return solver->coefficients(y);
   }
   const std::optional<Matrix> null = deflate(design, squares);
-  const auto solver =
-      null ? solver_on(design, {std::move(squares), {0}, kEightDigits}) : nullptr;
+  const auto solver = null ? solver_on(design, {std::move(squares), {0}, kEightDigits}) : nullptr;
   if (!solver) return std::nullopt;
   Matrix b = solver->coefficients(y);
   if (!design.is_wide()) add_product(Form::kAB, -1, *null, product(Form::kAtB, *null, b), b);

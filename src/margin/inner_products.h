@@ -36,7 +36,9 @@ class InnerProducts {
   }
   void reset(const Vector& dual) {
     state_.assign(columns_.rows, 0);
-    if (features_) return add_product(Form::kAB, 1, columns_, {dual.data(), rows()}, {state_.data(), columns_.rows});
+    if (features_)
+      return add_product(Form::kAB, 1, columns_, {dual.data(), rows()},
+                         {state_.data(), columns_.rows});
     for (Index i = 0; i < rows(); ++i) {
       if (dual[i] != 0) add(i, dual[i]);
     }

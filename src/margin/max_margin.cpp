@@ -98,7 +98,8 @@ class ActiveSet {
     Vector change;
     for (const Index i : free_) change.push_back(shortfall(i));
     change = forward(change);
-    const double excess = intercept_ ? parallel_sum(k_.rows(), [&](Index i) { return dual_[i]; }) : 0;
+    const double excess =
+        intercept_ ? parallel_sum(k_.rows(), [&](Index i) { return dual_[i]; }) : 0;
     level_ += backward(change, -excess) - (count() > 0 ? constant_ * excess : 0);
     return change;
   }

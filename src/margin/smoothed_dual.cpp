@@ -95,12 +95,16 @@ class SmoothedMargin {
     parallel_each(points_.cols, size() + 4, [&](Index i) {
       gains_[i] = y_[i] * (dot(points_.col(i), direction.data(), size()) + direction.back());
     });
-    const double squares = parallel_sum(points_.cols, [&](Index i) { return gains_[i] * gains_[i]; });
+    const double squares =
+        parallel_sum(points_.cols, [&](Index i) { return gains_[i] * gains_[i]; });
     const double reach = std::sqrt(squares / real(points_.cols));
     if (!std::isfinite(reach)) return false;
-    const double distance = best_distance(direction, -dot(downhill.data(), direction.data(), size() + 1));
+    const double distance =
+        best_distance(direction, -dot(downhill.data(), direction.data(), size() + 1));
     axpy(distance, direction.data(), weights_.data(), size());
-    parallel_ranges(points_.cols, kChunk, [&](Index first, Index count) { axpy(-distance, &gains_[first], &shortfalls_[first], count); });
+    parallel_ranges(points_.cols, kChunk, [&](Index first, Index count) {
+      axpy(-distance, &gains_[first], &shortfalls_[first], count);
+    });
     read_duals();
     return reach >= 0.05 * band_;
   }
@@ -111,8 +115,7 @@ class SmoothedMargin {
       return share(shortfalls_[i] - distance * gains_[i]) * gains_[i];
     });
     return dot(weights_.data(), direction.data(), size()) +
-           distance * dot(direction.data(), direction.data(), size()) -
-           cost_ * pull;
+           distance * dot(direction.data(), direction.data(), size()) - cost_ * pull;
   }
 
   // Shortens the step until the slope, from its `start`, has turned little or not at all.

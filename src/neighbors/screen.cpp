@@ -3,15 +3,18 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <numeric>
 
+#include "linalg/products.h"
 #include "support/parallel.h"
 
 namespace interpolearn {
 namespace {
 
 constexpr Index kCachedFloats = 1 << 16;
+constexpr Index kSample = 64;  // rows for the centre, which need only be near the mean
 
 // At least the given bound.
 float float_above(double bound) {
@@ -27,28 +30,37 @@ Screen::Screen(ConstView places)
       centre_(places.cols),
       unit_(range_unit(places)),
       panels_(ceil_div(size_, kScreenPoints) * kScreenPoints * depth_) {
-  parallel_each(places.cols, size_, [&](Index j) {
+  parallel_each(places.cols, 8 * kSample, [&](Index j) {
     const double first = places(0, j);
     double sum = 0;
-    for (Index i = 0; i < size_; ++i) sum += places(i, j) - first;
-    centre_[j] = first + sum / real(size_);
+    for (Index k = 0; k < kSample; ++k) sum += places(k * size_ / kSample, j) - first;
+    centre_[j] = first + sum / kSample;
   });
   // Runs of rows, as in Points.
   parallel_ranges(ceil_div(size_, kScreenPoints), 16, [&](Index first, Index count) {
-    Vector squares(count * kScreenPoints);
+    const Index top = first * kScreenPoints, height = count * kScreenPoints;
+    const Index rows = std::min(height, size_ - top);
+    Vector values(height), squares(height);
+    std::vector<float> singles(height);
     for (Index j = 0; j < depth_; ++j) {
+      if (j < places.cols) {
+        read_scaled(&places(top, j), j, values.data(), rows);
+        kernels().add_squared_gaps(values.data(), 0, squares.data(), rows);
+      }
+      kernels().round_to_single((j < places.cols ? values : squares).data(), singles.data(),
+                                height);
       for (Index panel = 0; panel < count; ++panel) {
-        float* out = &panels_[((first + panel) * depth_ + j) * kScreenPoints];
-        double* own = &squares[panel * kScreenPoints];
-        for (Index k = 0; k < kScreenPoints; ++k) {
-          const Index row = std::min((first + panel) * kScreenPoints + k, size_ - 1);
-          const double value = j < places.cols ? scaled(places, row, j) : own[k];
-          own[k] += value * value;
-          out[k] = static_cast<float>(value);
-        }
+        std::memcpy(&panels_[((first + panel) * depth_ + j) * kScreenPoints],
+                    &singles[panel * kScreenPoints], kScreenPoints * sizeof(float));
       }
     }
   });
+}
+
+void Screen::read_scaled(const double* column, Index j, double* out, Index count) const {
+  std::copy_n(column, count, out);
+  kernels().affine(1, -centre_[j], out, count);
+  kernels().affine(unit_, 0, out, count);
 }
 
 // The squared distance D from a point a to a query b is |a|^2 - 2 a'b + |b|^2. Rounding moves that
@@ -63,12 +75,14 @@ std::optional<std::vector<Collector>> Screen::candidates(ConstView queries, Inde
   const auto entry = [&](Index q, Index j) -> float& {
     return asked[(q / kScreenQueries * depth_ + j) * kScreenQueries + q % kScreenQueries];
   };
+  Vector column(groups * kScreenQueries);
   for (Index j = 0; j < queries.cols; ++j) {
-    for (Index q = 0; q < queries.rows; ++q) {
-      const double value = scaled(queries, q, j);
-      if (!(std::abs(value) < 1e8)) return std::nullopt;
-      squares[q] += value * value;
-      entry(q, j) = static_cast<float>(-2 * value);
+    read_scaled(queries.col(j), j, column.data(), queries.rows);
+    kernels().add_squared_gaps(column.data(), 0, squares.data(), queries.rows);
+    if (!(dot(column.data(), column.data(), queries.rows) < 1e16)) return std::nullopt;
+    for (Index q = 0; q < queries.rows; q += kScreenQueries) {
+      float* out = &entry(q, j);
+      for (Index k = 0; k < kScreenQueries; ++k) out[k] = static_cast<float>(-2 * column[q + k]);
     }
   }
   std::vector<Collector> collectors;

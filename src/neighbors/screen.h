@@ -25,9 +25,7 @@ class Screen {
   std::optional<std::vector<Collector>> candidates(ConstView queries, Index count) const;
 
  private:
-  double scaled(ConstView rows, Index i, Index j) const {
-    return (rows(i, j) - centre_[j]) * unit_;
-  }
+  void read_scaled(const double* column, Index j, double* out, Index count) const;
 
   Index size_;
   Index depth_;  // the coordinates, and then the squared norm

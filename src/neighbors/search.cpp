@@ -62,7 +62,8 @@ bool tree_is_hopeless(ConstView places, ConstView queries, Wanted wanted) {
   for (Index& row : rows) row *= 8;
   const Matrix some = gather(places, rows, sequence(places.cols));
   return some.rows >= 2000 &&
-         10 * measured_per_query(KdTree(some), queries, {ceil_div(wanted.count, 8)}) > 9 * some.rows;
+         10 * measured_per_query(KdTree(some), queries, {ceil_div(wanted.count, 8)}) >
+             9 * some.rows;
 }
 
 std::vector<Collector> measure_all(const Points& points, const std::vector<int>& sites,
@@ -94,7 +95,8 @@ void measure_candidates(ConstView places, ConstView queries, Wanted wanted,
   for (Index j = 0; j < places.cols; ++j) {
     check_cancelled();
     const double *own = places.col(j), *asked = queries.col(j);
-    for (Index k = 0; k < length(pairs); ++k) gaps[k] = own[pairs[k].first] - asked[pairs[k].second];
+    for (Index k = 0; k < length(pairs); ++k)
+      gaps[k] = own[pairs[k].first] - asked[pairs[k].second];
     kernels().add_squared_gaps(gaps.data(), 0, squares.data(), length(pairs));
   }
   for (Index k = 0; k < length(pairs); ++k)
@@ -105,22 +107,28 @@ void search_all_pairs(ConstView places, ConstView queries, Wanted wanted, const 
   const auto report = [&](Index first, std::vector<Collector> found) {
     for (Index q = 0; q < length(found); ++q) visit(first + q, found[q].finish());
   };
-  std::vector<char> done(ceil_div(queries.rows, kQueryBlock));
-  if (Screen::suits(places, queries.rows, wanted)) {
+  // Each block costs the screen a pass over the places. No neighbour depends on the blocks.
+  const bool screened = Screen::suits(places, queries.rows, wanted);
+  const Index threads = concurrency(queries.rows / 24);
+  const Index block = screened
+                          ? ceil_div(queries.rows, threads * ceil_div(queries.rows, 256 * threads))
+                          : kQueryBlock;
+  std::vector<char> done(ceil_div(queries.rows, block));
+  if (screened) {
     const Screen screen(places);
-    parallel_ranges(queries.rows, kQueryBlock, [&](Index first, Index count) {
+    parallel_ranges(queries.rows, block, [&](Index first, Index count) {
       auto found = screen.candidates(queries.row_range(first, count), wanted.count);
       if (!found) return;
       measure_candidates(places, queries.row_range(first, count), wanted, *found);
       report(first, std::move(*found));
-      done[first / kQueryBlock] = 1;
+      done[first / block] = 1;
     });
   }
   if (std::count(done.begin(), done.end(), 0) == 0) return;
   const Points points(places);
   const std::vector<int> sites = counting(places.rows);
-  parallel_ranges(queries.rows, kQueryBlock, [&](Index first, Index count) {
-    if (done[first / kQueryBlock] == 0)
+  parallel_ranges(queries.rows, block, [&](Index first, Index count) {
+    if (done[first / block] == 0)
       report(first, measure_all(points, sites, queries.row_range(first, count), wanted));
   });
 }
@@ -165,16 +173,19 @@ Indices rows_near(ConstView x, ConstView queries, Index count) {
 void search(ConstView places, ConstView queries, Wanted wanted, const Visit& visit) {
   // Building a tree costs about as much as taking this many queries past every point.
   const bool screened = Screen::suits(places, queries.rows, wanted);
-  if (queries.rows < (screened ? 2000 : 100) || (screened && tree_is_hopeless(places, queries, wanted)))
+  if (queries.rows < (screened ? 2000 : 100) ||
+      (screened && tree_is_hopeless(places, queries, wanted)))
     return search_all_pairs(places, queries, wanted, visit);
   const KdTree tree(places);
   // A tile measures a pair about three times as fast as a leaf does, and a screen eight times; but
   // they hold what they find for a whole block of queries, which within a radius may be everything.
-  if (wanted.count > 0 && (screened ? 8 : 3) * measured_per_query(tree, queries, wanted) >= places.rows)
+  if (wanted.count > 0 &&
+      (screened ? 8 : 3) * measured_per_query(tree, queries, wanted) >= places.rows)
     return search_all_pairs(places, queries, wanted, visit);
   const Indices order = tree.arrange(queries);
   parallel_ranges(queries.rows, kQueryBlock, [&](Index first, Index count) {
-    const Matrix block = gather(queries, {&order[first], &order[first] + count}, sequence(queries.cols));
+    const Matrix block =
+        gather(queries, {&order[first], &order[first] + count}, sequence(queries.cols));
     TreeSearch searcher(tree, block, wanted);
     for (Index k = 0; k < count; ++k) {
       if (searcher.run(k) > 10000) check_cancelled();

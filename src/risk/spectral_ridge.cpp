@@ -29,7 +29,8 @@ double effective_ridge(const Vector& eigenvalues, double n, double lambda) {
     if (std::abs(step) < 1e-8) return k * std::exp(step);
     (excess > 0 ? low : high) = at;
     // Far from the root its steps can crawl, so then every other one is a halving.
-    const bool trusted = at + step > low && at + step < high && (iteration < 10 || iteration % 2 == 0);
+    const bool trusted =
+        at + step > low && at + step < high && (iteration < 10 || iteration % 2 == 0);
     at = trusted ? at + step : (low + high) / 2;
   }
   return std::exp(at);
@@ -40,7 +41,8 @@ double effective_ridge(const Vector& eigenvalues, double n, double lambda) {
 SpectralRisk spectral_ridge(const Vector& eigenvalues, const Vector& energies, double n,
                             double lambda) {
   const double p = real(length(eigenvalues));
-  if (std::isinf(lambda) || p == 0) return {std::accumulate(energies.begin(), energies.end(), 0.0), 0};
+  if (std::isinf(lambda) || p == 0)
+    return {std::accumulate(energies.begin(), energies.end(), 0.0), 0};
   if (lambda == 0 && p <= n) return {0, p / (n - p)};
   const double k = effective_ridge(eigenvalues, n, lambda);
   double bias = 0, squares = 0, mixed = 0;

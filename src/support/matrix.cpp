@@ -49,7 +49,8 @@ Matrix Matrix::transpose_of(ConstView source) {
 void fill(MatrixView target, double value) {
   parallel_each(target.cols, target.rows, [&](Index j) {
     // A literal zero compiles to the far quicker memset.
-    value == 0 ? std::fill_n(target.col(j), target.rows, 0.0) : std::fill_n(target.col(j), target.rows, value);
+    value == 0 ? std::fill_n(target.col(j), target.rows, 0.0)
+               : std::fill_n(target.col(j), target.rows, value);
   });
 }
 
@@ -94,14 +95,22 @@ Matrix gather(ConstView source, const Indices& rows, const Indices& cols) {
   return result;
 }
 
+std::pair<double, double> extremes(const double* values, Index count) {
+  // From both ends at once, since each comparison waits for the last.
+  double low = values[0], high = low, other_low = low, other_high = low;
+  for (Index i = 0, k = count - 1; i <= k; ++i, --k) {
+    low = std::min(low, values[i]);
+    high = std::max(high, values[i]);
+    other_low = std::min(other_low, values[k]);
+    other_high = std::max(other_high, values[k]);
+  }
+  return {std::min(low, other_low), std::max(high, other_high)};
+}
+
 double range_unit(ConstView a) {
   Vector halves(a.cols + 1);
   parallel_each(a.rows > 0 ? a.cols : 0, a.rows, [&](Index k) {
-    double low = a(0, k), high = low;
-    for (Index i = 1; i < a.rows; ++i) {
-      low = std::min(low, a(i, k));
-      high = std::max(high, a(i, k));
-    }
+    const auto [low, high] = extremes(a.col(k), a.rows);
     halves[k] = std::min(high / 2 - low / 2, 0x1p1023);
   });
   const double half_range = *std::max_element(halves.begin(), halves.end());

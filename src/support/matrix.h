@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace interpolearn {
@@ -80,6 +81,9 @@ void mirror_lower(MatrixView square);
 
 // The given rows and columns of `source`, in the given order.
 Matrix gather(ConstView source, const Indices& rows, const Indices& cols);
+
+// The least and the greatest of one or more values.
+std::pair<double, double> extremes(const double* values, Index count);
 
 // A power of two that brings the widest range of a column near 1, so that squares are safe.
 double range_unit(ConstView a);

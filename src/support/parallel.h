@@ -37,7 +37,8 @@ void parallel_ranges(Index count, Index chunk, const Body& body) {
 template <class Body>
 void parallel_each(Index count, Index cost, const Body& body) {
   constexpr Index kWithTeam = Index{1} << 14, kWithout = Index{1} << 17;
-  const Index batch = count * cost <= 2 * kWithTeam ? count : ceil_div(has_team() ? kWithTeam : kWithout, cost);
+  const Index batch =
+      count * cost <= 2 * kWithTeam ? count : ceil_div(has_team() ? kWithTeam : kWithout, cost);
   parallel_ranges(count, batch, [&](Index first, Index size) {
     for (Index i = first; i < first + size; ++i) body(i);
   });

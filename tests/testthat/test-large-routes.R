@@ -114,7 +114,10 @@ test_that("distances over many columns keep their digits for close, equal and di
     for (bandwidth in c(1e-6, 20)) {
       kernel <- kernel_laplace(bandwidth)
       expect_lt(max(abs(kernel_matrix(kernel, x) - exp(-exact[1:300, 1:300] / bandwidth))), 1e-13)
-      expect_lt(max(abs(kernel_matrix(kernel, x, z) - exp(-exact[1:300, -(1:300)] / bandwidth))), 1e-13)
+      expect_lt(
+        max(abs(kernel_matrix(kernel, x, z) - exp(-exact[1:300, -(1:300)] / bandwidth))),
+        1e-13
+      )
     }
     expect_close(fit_kernel(x, x[, 1], lambda = 1)$kernel$bandwidth, stats::median(dist(x)), 1e-13)
   }
@@ -124,7 +127,12 @@ test_that("a large soft margin is optimal with ties, a rare class or no signal",
   set.seed(2)
   x <- gaussian(9000, 4)
   noisy <- x[, 1] + rnorm(9000)
-  cases <- list(list(x, noisy > 0), list(round(x), noisy > 0), list(x, noisy > 3), list(x[, -1], noisy > 1))
+  cases <- list(
+    list(x, noisy > 0),
+    list(round(x), noisy > 0),
+    list(x, noisy > 3),
+    list(x[, -1], noisy > 1)
+  )
   for (case in cases) {
     fit <- fit_max_margin(case[[1]], case[[2]], cost = 2)
     dual <- coef(fit, type = "dual")[-1]

@@ -143,7 +143,11 @@ test_that("collinear columns share their coefficient exactly, however large they
       for (size in c(1e12, 1e20)) {
         b <- coef(fit_linear(cbind(small, size * parts %*% mix), y))[-1]
         expect_close(b[seq_along(slopes)], slopes, 1e-8)
-        expect_close(size * b[-seq_along(slopes)], crossprod(mix, solve(tcrossprod(mix), shares)), 1e-6)
+        expect_close(
+          size * b[-seq_along(slopes)],
+          crossprod(mix, solve(tcrossprod(mix), shares)),
+          1e-6
+        )
       }
     }
   }
