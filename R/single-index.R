@@ -1,9 +1,10 @@
 #' The single-index model
 #'
 #' Fits y = link(x'theta) + noise by minimising the mean loss, with damped Gauss-Newton steps of
-#' least norm. They stay in the row space, so if a monotone link lets the model interpolate, the
-#' result is the interpolator nearest `start`: from zero, \eqn{X^+ link^{-1}(y)}. Otherwise the loss
-#' need not be convex, and the minimum found is a local one.
+#' least norm, after one that aims at the indices which would fit each row. They stay in the row
+#' space, so if a monotone link lets the model interpolate, the result is the interpolator nearest
+#' `start`: from zero, \eqn{X^+ link^{-1}(y)}. Otherwise the loss need not be convex, and the
+#' minimum found is a local one.
 #'
 #' If the rows are independent, as is usual when p >= n, a response outside the link's range leaves
 #' no minimum, and is an error. With more rows it is just noise, and gets a message. The range of
@@ -54,7 +55,8 @@ fit_single_index <- function(
   space <- row_space(fit, job)
   design <- space$design
   check_link_range(fit, ncol(design) >= nrow(design))
-  run <- cpp_gauss_newton(
+  # A trial step may leave the domain of the user's link.
+  run <- suppressWarnings(cpp_gauss_newton(
     design,
     fit$y,
     linear_scores(fit, fit$x, start, job),
@@ -62,7 +64,7 @@ fit_single_index <- function(
     settings$loss,
     check_count(iterations),
     job
-  )
+  ))
   if (!run$converged) {
     cli::cli_warn(
       "The fit did not converge in {iterations} iteration{?s}.",
@@ -151,6 +153,7 @@ check_link_range <- function(fit, can_interpolate) {
   cli::cli_inform(c(text, i = "It is treated as noise."), class = "interpolearn_message_range")
 }
 
+#' @export
 fit_scores.interpolearn_single_index <- function(fit, x, ..., job) {
   check_no_dots(...)
   matrix(apply_link(fit, linear_scores(fit, x, fit$model, job), job))

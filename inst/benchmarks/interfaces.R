@@ -24,9 +24,18 @@ milliseconds <- function(code, least = 0.1) {
   1000 * stats::median(seconds)
 }
 
-# An estimator, its parsnip model, the rows and settings of its large case, and the settings that
-# make it `small`, where its defaults fix an amount of work whatever the data.
-case <- function(estimator, model, rows, ..., small = list(), columns = 20, classes = FALSE) {
+# An estimator, its parsnip model, the rows and settings of its large case, the settings that it
+# `needs`, and those that make it `small`, where its defaults fix the work whatever the data.
+case <- function(
+  estimator,
+  model,
+  rows,
+  ...,
+  needs = list(),
+  small = needs,
+  columns = 20,
+  classes = FALSE
+) {
   list(
     estimator = estimator,
     model = model,
@@ -34,6 +43,7 @@ case <- function(estimator, model, rows, ..., small = list(), columns = 20, clas
     columns = columns,
     classes = classes,
     settings = list(...),
+    needs = needs,
     small = small
   )
 }
@@ -45,11 +55,11 @@ cases <- list(
     parsnip::svm_linear("classification", cost = 1),
     2e5,
     cost = 1,
-    small = list(cost = 1),
+    needs = list(cost = 1),
     classes = TRUE
   ),
   case("fit_single_index", NULL, 2e5, link = "leaky_relu"),
-  case("fit_features", NULL, 2000, width = 4000, small = list(width = 100)),
+  case("fit_features", NULL, 2000, width = 4000, needs = list(width = 100)),
   case("fit_kernel", kernel_reg(), 3500),
   case("fit_gp", NULL, 3500, noise = 0.1),
   case(
@@ -85,7 +95,7 @@ draw <- function(case, n, p = case$columns) {
 }
 fitter <- function(case, settings = case$settings) {
   call <- rlang::call2(case$estimator, quote(x), quote(y), !!!settings, quote(...))
-  rlang::new_function(alist(x = , y = , ... = ), call)
+  rlang::new_function(formals(function(x, y, ...) NULL), call)
 }
 fit_and_predict <- function(case, data, threads = 2) {
   fit <- fitter(case)(data$x, data$y, threads = threads)
@@ -117,7 +127,7 @@ peak_megabytes <- function(case, n) {
 survey <- function(case) {
   fit <- fitter(case)
   small <- fitter(case, case$small)
-  usual <- fitter(case, case$small[names(case$small) == "cost" | case$estimator == "fit_features"])
+  usual <- fitter(case, case$needs)
   tiny <- draw(case, 20, 5)
   large <- draw(case, case$rows)
   half <- c(lapply(large[c("x", "y")], utils::head, case$rows / 2), large["z"])

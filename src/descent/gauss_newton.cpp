@@ -49,6 +49,7 @@ class GaussNewton {
       if (fit.converged) break;
       if (fit.iterations++ == 0 && largest(slopes) == 0)
         throw Error("argument", "The link is flat at `start`: start elsewhere.");
+      if (fit.iterations == 1 && leap(now, fit.move)) continue;
       fit.converged = !advance(now, slopes, fit.move);
     }
     return fit;
@@ -81,27 +82,63 @@ class GaussNewton {
     return weighted_least_squares(design_, scales.data, wanted);
   }
 
+  Vector change_from(ConstView step) const {
+    Vector change(design_.rows);
+    add_product(Form::kAB, 1, design_, step, {change.data(), design_.rows});
+    return change;
+  }
+
+  // Moves by `size` times a step, if that brings the loss below `bar`.
+  bool take_if_below(double bar, double size, ConstView step, const Vector& change, Point& now,
+                     Vector& move) {
+    parallel_each(design_.rows, 2,
+                  [&](Index i) { trial_.index[i] = now.index[i] + size * change[i]; });
+    evaluate(trial_);
+    if (!(trial_.loss < bar)) return false;
+    axpy(size, step.data, move.data(), design_.cols);
+    std::swap(now, trial_);
+    return true;
+  }
+
+  // Linearises the link where it meets each target, not at the start: from there a step may throw
+  // a row onto a flat stretch, which it would never leave. False if that is no gain.
+  bool leap(Point& now, Vector& move) {
+    Vector goals = link_.invert(targets_, now.index);
+    Vector scales(design_.rows, 1);
+    Indices unmet;
+    for (Index i = 0; i < design_.rows; ++i) {
+      if (!std::isnan(goals[i])) continue;
+      goals[i] = now.index[i];
+      unmet.push_back(i);
+    }
+    if (design_.cols < design_.rows) {
+      link_.differentiate(goals.data(), scales.data(), design_.rows);
+      for (const Index i : unmet) scales[i] = 0;
+    }
+    if (!std::isfinite(norm(scales.data(), design_.rows))) return false;
+    for (Index i = 0; i < design_.rows; ++i) goals[i] = scales[i] * (goals[i] - now.index[i]);
+    const Matrix step =
+        weighted_least_squares(design_, scales.data(), {goals.data(), design_.rows});
+    return take_if_below(now.loss, 1, step, change_from(step), now, move);
+  }
+
   // Halves the step until the loss falls. False once there is no more to gain.
   bool advance(Point& now, const Vector& slopes, Vector& move) {
     const Matrix step = full_step(now, slopes);
-    Vector change(design_.rows);
-    add_product(Form::kAB, 1, design_, step, {change.data(), design_.rows});
+    const Vector change = change_from(step);
     const double promised = parallel_sum(
         design_.rows, [&](Index i) { return -now.loss_slopes[i] * slopes[i] * change[i]; });
+    const double reach = largest(change), extent = largest(now.index);
+    const bool closing_in = reach < std::exchange(last_reach_, reach) && reach > 1e-7 * extent;
 
     for (int halvings = 0; halvings < 60; ++halvings) {
       const double size = std::ldexp(1.0, -halvings);
-      parallel_each(design_.rows, 2,
-                    [&](Index i) { trial_.index[i] = now.index[i] + size * change[i]; });
-      evaluate(trial_);
-      // The loss cannot show a fall below its rounding, though the step is still a good one.
-      const bool last = size * promised <= 16 * kEpsilon * now.loss;
-      if (trial_.loss < now.loss * (last ? 1 + 1e-12 : 1)) {
-        axpy(size, step.data, move.data(), design_.cols);
-        std::swap(now, trial_);
-        return !last && largest(change) > 1e-12 * largest(now.index);
-      }
-      if (last) break;
+      // The loss cannot show a fall below its rounding, though a short step is still a good one.
+      const bool hidden =
+          size * promised <= 16 * kEpsilon * now.loss && size * reach <= std::max(extent, 1.0);
+      if (take_if_below(now.loss * (hidden ? 1 + 1e-12 : 1), size, step, change, now, move))
+        return hidden ? halvings == 0 && closing_in : reach > 1e-12 * largest(now.index);
+      if (hidden) break;
     }
     return false;
   }
@@ -111,6 +148,7 @@ class GaussNewton {
   const Link& link_;
   Loss loss_;
   Point trial_{};
+  double last_reach_ = INFINITY;
 };
 
 }  // namespace

@@ -16,6 +16,10 @@ struct Link {
 
   // By central differences.
   void differentiate(const double* index, double* out, Index count) const;
+
+  // An index at which the link takes each target, or NaN. That of a host is searched for outwards
+  // from `near`, to about nine digits.
+  Vector invert(const double* targets, const Vector& near) const;
 };
 
 }  // namespace interpolearn

@@ -26,6 +26,35 @@ test_that("with p > n the fit is the interpolator nearest the start", {
   expect_draws(autoplot(fit))
 })
 
+test_that("a start on a flat stretch of the link still leads to the nearest interpolator", {
+  set.seed(4)
+  x <- gaussian(20, 50)
+  index <- rnorm(20)
+  for (spread in c(0.1, 1, 3)) {
+    start <- rnorm(50, sd = spread)
+    nearest <- start + c(crossprod(x, solve(tcrossprod(x), index - x %*% start)))
+    for (rows in list(1:20, c(1:20, 1:5))) {
+      for (link in list("tanh", tanh)) {
+        fit <- fit_single_index(x[rows, ], tanh(index[rows]), link, start = start)
+        expect_close(coef(fit), nearest, 1e-8)
+      }
+    }
+  }
+})
+
+test_that("neither the outcome's scale nor an outlier's size ends the fit early", {
+  set.seed(5)
+  x <- gaussian(100, 3)
+  y <- exp(x[, 1]) + runif(100)
+  plain <- coef(fit_single_index(x, y, "exp", intercept = TRUE))
+  for (scale in c(1e-20, 1e16, 1e40)) {
+    fit <- fit_single_index(x, scale * y, "exp", intercept = TRUE)
+    expect_close(coef(fit) - c(log(scale), 0, 0, 0), plain, 1e-5)
+  }
+  robust <- function(outlier) coef(fit_single_index(x, replace(y, 1, outlier), loss = "huber"))
+  expect_close(robust(1e12), robust(100), 1e-5)
+})
+
 test_that("with n > p it agrees with glm and with descent", {
   set.seed(2)
   x <- gaussian(100, 3)
