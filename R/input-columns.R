@@ -167,7 +167,8 @@ encoded_names <- function(columns) {
   names[blank] <- paste0("x", which(blank))
   names <- as.list(names)
   for (j in which(columns$kinds %in% c(if (!isTRUE(columns$coded)) "factor", "matrix"))) {
-    names[[j]] <- paste0(names[[j]], columns$labels[[j]] %||% seq_len(columns$widths[j]))
+    labels <- columns$labels[[j]] %||% seq_len(columns$widths[j])
+    names[[j]] <- paste0(names[[j]], labels, recycle0 = TRUE)
   }
   unlist(names)
 }

@@ -145,19 +145,6 @@ INTERPOLEARN_INLINE Angle angle_of(Lanes s, Lanes c) {
   return {choose(c < 0, kPi - base, base), choose(steep ^ (c < 0), -t, t)};
 }
 
-// The end of an array goes through a full register too, so a value does not depend on its place.
-INTERPOLEARN_INLINE Lanes load_some(const double* x, Index count) {
-  if (count >= kLanes) return load(x);
-  Lanes lanes{};
-  for (Index i = 0; i < count; ++i) lanes[i] = x[i];
-  return lanes;
-}
-
-INTERPOLEARN_INLINE void store_some(double* x, Lanes lanes, Index count) {
-  if (count >= kLanes) return store(x, lanes);
-  for (Index i = 0; i < count; ++i) x[i] = lanes[i];
-}
-
 template <Function F>
 INTERPOLEARN_INLINE Lanes evaluate(Lanes x, double a) {
   if constexpr (F == Function::kExp) return exponential(a * x);

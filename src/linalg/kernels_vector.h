@@ -74,12 +74,13 @@ inline void scale_each(const double* x, double* y, Index size) {
 }
 
 inline void add_squared_gaps(const double* x, double value, double* out, Index size) {
+  const auto add_some = [&](Index i, Index count) {
+    const Lanes gap = load_some(x + i, count) - value;
+    store_some(out + i, load_some(out + i, count) + gap * gap, count);
+  };
   Index i = 0;
-  for (; i + kLanes <= size; i += kLanes) {
-    const Lanes gap = load(x + i) - value;
-    store(out + i, load(out + i) + gap * gap);
-  }
-  for (; i < size; ++i) out[i] += (x[i] - value) * (x[i] - value);
+  for (; i + kLanes <= size; i += kLanes) add_some(i, kLanes);
+  if (i < size) add_some(i, size - i);
 }
 
 inline void add_symmetric(ConstView a, const double* x, double* y) {

@@ -25,5 +25,18 @@ inline double total(Lanes lanes) {
   return sum;
 }
 
+// The end of an array goes through a full register too, so a value does not depend on its place.
+inline Lanes load_some(const double* x, Index count) {
+  if (count >= kLanes) return load(x);
+  Lanes lanes{};
+  for (Index i = 0; i < count; ++i) lanes[i] = x[i];
+  return lanes;
+}
+
+inline void store_some(double* x, Lanes lanes, Index count) {
+  if (count >= kLanes) return store(x, lanes);
+  for (Index i = 0; i < count; ++i) x[i] = lanes[i];
+}
+
 }  // namespace
 }  // namespace interpolearn::INTERPOLEARN_ISA

@@ -103,6 +103,10 @@ test_that("odd names and column types work", {
   expect_refusal(predict(fit, replace(data, "time", list(data[[4]]))), "data", '"time"')
   expect_refusal(fit_linear(y ~ ., replace(data, "time", list(as.list(1:9)))), "data", '"time"')
 
+  hollow <- data["HLA-A"]
+  hollow$m <- matrix(0, 9, 0)
+  expect_equal(coef(fit_linear(hollow, data$y)), coef(fit_linear(data["HLA-A"], data$y)))
+
   spectral <- fit_linear(y ~ m, data)
   expect_equal(predict(spectral, data$m), fitted(spectral))
 })
