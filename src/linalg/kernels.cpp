@@ -6,12 +6,13 @@
 namespace interpolearn {
 namespace {
 
-const Kernels& choose_kernels() {
+Kernels choose_kernels() {
 #ifdef INTERPOLEARN_HAS_AVX2
   const char* request = std::getenv("INTERPOLEARN_SIMD");
-  const bool forced_baseline = request != nullptr && std::string_view(request) == "baseline";
-  if (!forced_baseline && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    return avx2::kKernels;
+  const std::string_view most = request == nullptr ? "" : request;
+  if (most != "baseline" && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    const bool wide = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
+    return wide && most != "avx2" ? avx512::widened(avx2::kKernels) : avx2::kKernels;
   }
 #endif
   return baseline::kKernels;
@@ -20,7 +21,7 @@ const Kernels& choose_kernels() {
 }  // namespace
 
 const Kernels& kernels() {
-  static const Kernels& chosen = choose_kernels();
+  static const Kernels chosen = choose_kernels();
   return chosen;
 }
 

@@ -40,7 +40,7 @@ struct Moments {
 };
 
 constexpr Index kPanelPoints = 8;
-constexpr Index kScreenPoints = 16;
+constexpr Index kScreenPoints = 32;
 constexpr Index kScreenQueries = 6;
 
 // The serial inner loops, compiled once for each instruction set.
@@ -51,7 +51,8 @@ struct Kernels {
   void (*multiply)(Form form, double alpha, ConstView a, ConstView b, MatrixView c);
   // The same on the lower triangle of a square c, for kAtB and kABt.
   void (*multiply_lower)(Form form, double alpha, ConstView a, ConstView b, MatrixView c);
-  // c += a b' in single precision; only its lower triangle if a and b are the same.
+  // c += a b' in single precision; only its lower triangle if a and b are the same. They may have
+  // more rows than c needs, since whole registers of 16 are far quicker.
   void (*multiply_single)(View<const float> a, View<const float> b, MatrixView c);
   void (*round_to_single)(const double* from, float* to, Index size);
   void (*solve)(Solve kind, ConstView lower, MatrixView b);
@@ -100,7 +101,7 @@ struct Kernels {
   void (*add_squared_gaps)(const double* x, double value, double* out, Index size);
 };
 
-// The best set for this processor, unless INTERPOLEARN_SIMD=baseline is in the environment.
+// The best set for this processor, and at most the one that INTERPOLEARN_SIMD names.
 const Kernels& kernels();
 
 namespace baseline {
@@ -112,6 +113,9 @@ extern const Kernels kKernels;
 #define INTERPOLEARN_HAS_AVX2
 namespace avx2 {
 extern const Kernels kKernels;
+}
+namespace avx512 {
+Kernels widened(Kernels table);
 }
 #endif
 

@@ -1,5 +1,5 @@
 // Elementary functions on whole registers, good to about one unit in the last place.
-// Only kernels_table.h includes this.
+// Only an instruction set's unit includes this.
 #pragma once
 
 #include <cstdint>
@@ -34,7 +34,9 @@ INTERPOLEARN_INLINE Lanes magnitude(Lanes x) {
 }
 
 INTERPOLEARN_INLINE Lanes root(Lanes x) {
-#if INTERPOLEARN_LANES == 4
+#if INTERPOLEARN_LANES == 8
+  return _mm512_maskz_sqrt_pd(0xff, x);
+#elif INTERPOLEARN_LANES == 4
   return _mm256_sqrt_pd(x);
 #else
   return Lanes{__builtin_sqrt(x[0]), __builtin_sqrt(x[1])};

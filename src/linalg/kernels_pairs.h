@@ -1,4 +1,5 @@
-// Distances and inner products between points in panels. Only kernels_table.h includes this.
+// Distances and inner products between points in panels.
+// Only an instruction set's unit includes this.
 #pragma once
 
 #include "linalg/kernels.h"
@@ -52,7 +53,7 @@ void pair_rows(const double* x, const double* z, Index dimension, Index first, I
   for (Index j = 0, next = kCachedCoordinates; j < out.cols; j += 4) {
     // The next coordinates of both sets arrive a few at a time, beside the arithmetic.
     for (const Index stop = next + 4; next < left && next < stop; ++next) {
-      for (Index r = 0; r < Registers; r += 2) {
+      for (Index r = 0; r < Registers; r += kLanes == 8 ? 1 : 2) {
         __builtin_prefetch(own[r] + next * kPanelPoints, 0, 2);
         __builtin_prefetch(across[r] + next * kPanelPoints, 0, 2);
       }
@@ -66,12 +67,19 @@ void pair_rows(const double* x, const double* z, Index dimension, Index first, I
 inline void pair_panels(bool distances, const double* x, const double* z, Index dimension,
                         MatrixView out) {
   for (Index first = 0; first < dimension; first += kCachedCoordinates) {
-    // Products leave registers for a third row of sums, which hides their latency.
-    const Index tripled = distances ? 0 : out.rows / (6 * kLanes) * (6 * kLanes);
-    for (Index i = 0; i < tripled; i += 3 * kLanes)
-      pair_rows<false, 3>(x, z, dimension, first, i, out);
-    for (Index i = tripled; i < out.rows; i += 2 * kLanes)
-      (distances ? pair_rows<true, 2> : pair_rows<false, 2>)(x, z, dimension, first, i, out);
+    for (Index i = 0; i < out.rows;) {
+      // A third row of sums hides their latency, where there are registers for it.
+      const Index left = ceil_div(out.rows - i, kLanes);
+      const bool triple = (!distances || kLanes == 8) && (left == 3 || left > 4);
+      if (triple) {
+        (distances ? pair_rows<true, 3> : pair_rows<false, 3>)(x, z, dimension, first, i, out);
+      } else if (left > 1) {
+        (distances ? pair_rows<true, 2> : pair_rows<false, 2>)(x, z, dimension, first, i, out);
+      } else {
+        (distances ? pair_rows<true, 1> : pair_rows<false, 1>)(x, z, dimension, first, i, out);
+      }
+      i += (triple ? 3 : 2) * kLanes;
+    }
   }
 }
 
@@ -91,9 +99,20 @@ inline void point_distances(const double* x, Index count, Index dimension, const
   }
 }
 
+using Singles = float __attribute__((vector_size(sizeof(Lanes))));
+
+INTERPOLEARN_INLINE bool any_at_most(Singles low, Singles high, float bound) {
+#if INTERPOLEARN_LANES == 8
+  return (_mm512_cmp_ps_mask(low, Singles{} + bound, _CMP_LE_OQ) |
+          _mm512_cmp_ps_mask(high, Singles{} + bound, _CMP_LE_OQ)) != 0;
+#else
+  const auto within = reinterpret_cast<Words>((low <= bound) | (high <= bound));
+  return (within[0] | within[1] | within[kLanes - 2] | within[kLanes - 1]) != 0;
+#endif
+}
+
 inline unsigned screen(const float* points, const float* queries, Index depth, const float* bounds,
                        float* out) {
-  using Singles = float __attribute__((vector_size(sizeof(Lanes))));
   constexpr Index kWidth = 2 * kLanes;
   unsigned hits = 0;
   for (Index first = 0; first < kScreenPoints; first += 2 * kWidth) {
@@ -113,9 +132,7 @@ inline unsigned screen(const float* points, const float* queries, Index depth, c
       const Singles low = sums[q][0], high = sums[q][1];
       std::memcpy(out + q * kScreenPoints + first, &low, sizeof low);
       std::memcpy(out + q * kScreenPoints + first + kWidth, &high, sizeof high);
-      const auto within = reinterpret_cast<Words>((low <= bounds[q]) | (high <= bounds[q]));
-      const bool any = (within[0] | within[1] | within[kLanes - 2] | within[kLanes - 1]) != 0;
-      hits |= static_cast<unsigned>(any) << q;
+      hits |= static_cast<unsigned>(any_at_most(low, high, bounds[q])) << q;
     }
   }
   return hits;

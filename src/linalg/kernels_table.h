@@ -2,10 +2,11 @@
 #pragma once
 
 #include "linalg/kernels.h"
-#include "linalg/kernels_eigen.h"
+#include "linalg/kernels_factors.h"
 #include "linalg/kernels_math.h"
 #include "linalg/kernels_pairs.h"
 #include "linalg/kernels_partition.h"
+#include "linalg/kernels_products.h"
 #include "linalg/kernels_vector.h"
 
 namespace interpolearn::INTERPOLEARN_ISA {

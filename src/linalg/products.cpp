@@ -74,7 +74,7 @@ void run_serial(const Product& p) {
 
 // An even cut of `size` into pieces near `target`, in whole register blocks.
 Index piece(Index size, Index target) {
-  return ceil_div(ceil_div(size, ceil_div(size, target)), 12) * 12;
+  return ceil_div(ceil_div(size, ceil_div(size, target)), 24) * 24;
 }
 
 std::vector<Product> cut_into_tiles(const Product& p) {

@@ -64,7 +64,7 @@ void solve(Solve kind, ConstView lower, MatrixView b) {
   if (kind == Solve::kRightTransposed) {
     // An even number of tasks, so that the commonest thread counts are all kept busy.
     const Index tasks = b.rows <= kSidesPerTask / 2 ? 1 : 2 * ceil_div(b.rows, 3 * kSidesPerTask);
-    parallel_ranges(b.rows, 12 * ceil_div(b.rows, 12 * tasks), [&](Index first, Index count) {
+    parallel_ranges(b.rows, 24 * ceil_div(b.rows, 24 * tasks), [&](Index first, Index count) {
       solve_by_halves(kind, lower, b.row_range(first, count));
     });
   } else {

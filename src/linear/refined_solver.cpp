@@ -14,22 +14,25 @@ namespace {
 
 // The lower triangle. Sums in single precision are short, and are added up in double.
 Matrix rough_gram(ConstView z) {
-  constexpr Index kTerms = 1024, kSide = 504;
+  constexpr Index kTerms = 1024, kSide = 528;
+  const auto padded = [](Index rows) { return ceil_div(rows, 16) * 16; };
   Matrix total = Matrix::zeros(z.rows, z.rows);
-  const Buffer<float> memory(z.rows * kTerms);
+  const Buffer<float> memory(padded(z.rows) * kTerms);
   std::vector<std::pair<Index, Index>> tiles;
   for (Index below = (z.rows - 1) / kSide * kSide; below >= 0; below -= kSide) {
     for (Index j = 0; j + below < z.rows; j += kSide) tiles.emplace_back(j + below, j);
   }
   for (Index first = 0; first < z.cols; first += kTerms) {
-    const View<float> block(&memory[0], z.rows, std::min(kTerms, z.cols - first));
+    const View<float> block(&memory[0], padded(z.rows), std::min(kTerms, z.cols - first));
     parallel_each(block.cols, z.rows, [&](Index j) {
       kernels().round_to_single(z.col(first + j), block.col(j), z.rows);
+      std::fill(block.col(j) + z.rows, block.col(j + 1), 0.0F);
     });
     parallel_for(length(tiles), [&](Index t) {
       const auto [i, j] = tiles[t];
       const Index height = std::min(kSide, z.rows - i), width = std::min(kSide, z.rows - j);
-      kernels().multiply_single(block.row_range(i, height), block.row_range(j, width),
+      kernels().multiply_single(block.row_range(i, padded(height)),
+                                block.row_range(j, padded(width)),
                                 total.block(i, j, height, width));
     });
   }

@@ -37,7 +37,7 @@ Screen::Screen(ConstView places)
     centre_[j] = first + sum / kSample;
   });
   // Runs of rows, as in Points.
-  parallel_ranges(ceil_div(size_, kScreenPoints), 16, [&](Index first, Index count) {
+  parallel_ranges(ceil_div(size_, kScreenPoints), 8, [&](Index first, Index count) {
     const Index top = first * kScreenPoints, height = count * kScreenPoints;
     const Index rows = std::min(height, size_ - top);
     Vector values(height), squares(height);

@@ -1,8 +1,7 @@
-// The matrix kernels, on Eigen. Only kernels_table.h includes this.
+// Matrix products, on Eigen. Only an instruction set's unit includes this.
 #pragma once
 
 #define EIGEN_DONT_PARALLELIZE
-#include <Eigen/Cholesky>
 #include <Eigen/Core>
 
 #include "linalg/kernels.h"
@@ -40,35 +39,13 @@ void multiply_single(View<const float> a, View<const float> b, MatrixView c) {
   using Singles = Eigen::Map<const Eigen::MatrixXf, Eigen::Unaligned, Strided>;
   const Singles left(a.data, a.rows, a.cols, Strided(a.stride));
   const Singles right(b.data, b.rows, b.cols, Strided(b.stride));
-  Eigen::MatrixXf sums = Eigen::MatrixXf::Zero(c.rows, c.cols);
+  Eigen::MatrixXf sums = Eigen::MatrixXf::Zero(a.rows, b.rows);
   if (a.data == b.data) {
     sums.triangularView<Eigen::Lower>() += left * right.transpose();
   } else {
     sums.noalias() += left * right.transpose();
   }
-  out(c) += sums.cast<double>();
-}
-
-void round_to_single(const double* from, float* to, Index size) {
-  Eigen::Map<Eigen::VectorXf>(to, size) =
-      Eigen::Map<const Eigen::VectorXd>(from, size).cast<float>();
-}
-
-void solve(Solve kind, ConstView lower, MatrixView b) {
-  const Input factor = in(lower);
-  Output target = out(b);
-  if (kind == Solve::kLeft) {
-    factor.triangularView<Eigen::Lower>().solveInPlace(target);
-  } else if (kind == Solve::kLeftTransposed) {
-    factor.transpose().triangularView<Eigen::Upper>().solveInPlace(target);
-  } else {
-    factor.transpose().triangularView<Eigen::Upper>().solveInPlace<Eigen::OnTheRight>(target);
-  }
-}
-
-bool cholesky(MatrixView a) {
-  Output target = out(a);
-  return Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>>(target).info() == Eigen::Success;
+  out(c) += sums.topLeftCorner(c.rows, c.cols).cast<double>();
 }
 
 }  // namespace
