@@ -35,8 +35,10 @@ bool fit_by_refinement(FeatureFit& fit) {
       16 * real(fit.x.rows) * real(fit.width(0)) > current_job().memory_limit) {
     return false;
   }
-  return solve_by_refinement(reduced_features(fit, 0, fit.width(0)), fit.contrasts.reduce(fit.y),
-                             fit.shifts(0)[0], fit.coefficients(0));
+  const std::optional<Matrix> solution = solve_by_refinement(
+      reduced_features(fit, 0, fit.width(0)), fit.contrasts.reduce(fit.y), fit.shifts(0)[0]);
+  if (solution) copy(*solution, fit.coefficients(0));
+  return solution.has_value();
 }
 
 bool record(FeatureFit& fit, const GramRidge& ridge, MatrixView duals) {

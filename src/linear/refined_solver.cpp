@@ -41,12 +41,12 @@ Matrix rough_gram(ConstView z) {
 
 }  // namespace
 
-bool solve_by_refinement(ConstView z, ConstView y, double shift, MatrixView coefficients) {
+std::optional<Matrix> solve_by_refinement(ConstView z, ConstView y, double shift) {
   const Matrix factor = rough_gram(z);
   for (Index i = 0; i < z.rows; ++i) factor(i, i) += shift;
-  if (!cholesky(factor)) return false;
+  if (!cholesky(factor)) return std::nullopt;
   const Matrix duals = Matrix::zeros(y.rows, y.cols), residuals = Matrix::copy_of(y);
-  fill(coefficients, 0);
+  Matrix coefficients = Matrix::zeros(z.cols, y.cols);
   double before = 1;
   for (;;) {
     solve_factored(factor, residuals);
@@ -59,10 +59,10 @@ bool solve_by_refinement(ConstView z, ConstView y, double shift, MatrixView coef
     for (Index k = 0; k < y.cols; ++k) {
       const double left = norm(residuals.col(k), y.rows);
       const double share = left == 0 ? 0 : left / norm(y.col(k), y.rows);
-      if (!(share <= before / 4)) return false;
+      if (!(share <= before / 4)) return std::nullopt;
       worst = std::max(worst, share);
     }
-    if (worst <= 1e-12) return true;
+    if (worst <= 1e-12) return coefficients;
     before = worst;
   }
 }

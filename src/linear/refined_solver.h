@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "support/matrix.h"
 
 namespace interpolearn {
@@ -9,10 +11,9 @@ constexpr bool repays_refinement(Index rows, Index columns, Index outputs) {
   return rows >= 1000 && columns >= 2 * rows && outputs <= 10;
 }
 
-// Writes Z'(ZZ' + shift I)^-1 y. The Gram matrix is formed in single precision, at twice the speed,
-// and serves only to correct residuals that are computed in double. False, with the coefficients
-// undefined, unless those fall to a trillionth of y; so an ill-conditioned Z loses time, not
-// digits.
-bool solve_by_refinement(ConstView z, ConstView y, double shift, MatrixView coefficients);
+// Z'(ZZ' + shift I)^-1 y. The Gram matrix is formed in single precision, at twice the speed, and
+// serves only to correct residuals that are computed in double. Nothing unless those fall to a
+// trillionth of y; so an ill-conditioned Z loses time, not digits.
+std::optional<Matrix> solve_by_refinement(ConstView z, ConstView y, double shift);
 
 }  // namespace interpolearn

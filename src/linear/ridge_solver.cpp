@@ -17,8 +17,7 @@ RidgeSolvers ridge_solvers(const Design& design, const Vector& shifts) {
 
 Matrix ridge_coefficients(const Design& design, ConstView y, double shift) {
   if (repays_refinement(design.contrasts.rows(), design.z.cols, y.cols)) {
-    Matrix b(design.z.cols, y.cols);
-    if (solve_by_refinement(design.z, y, shift, b)) return b;
+    if (std::optional<Matrix> b = solve_by_refinement(design.z, y, shift)) return std::move(*b);
   }
   if (std::optional<Matrix> b = gram_coefficients(design, y, shift)) return std::move(*b);
   return orthogonal_solvers(design, {shift})[0]->coefficients(y);

@@ -104,7 +104,10 @@ test_that("a large fit keeps its digits, whether or not single precision can gui
     list(x = x, lambda = 0),
     list(x = x, lambda = 1e-4),
     list(x = x[c(1:1029, 1), ], lambda = 0),
-    list(x = x[, 1:2], lambda = 1e-9)
+    # Single precision fails at once, or only after some rounds of refinement.
+    list(x = x[, 1:2], lambda = 1e-10),
+    list(x = x[, 1:2], lambda = 2e-9),
+    list(x = x[, 1:2], lambda = 4e-9)
   )
   for (case in cases) {
     fit <- fit_features(case$x, y, 2100, features_fourier(2), lambda = case$lambda)
