@@ -69,6 +69,10 @@ cpp_column_ranges <- function(x) {
     .Call(`_interpolearn_cpp_column_ranges`, x)
 }
 
+cpp_column_means <- function(x, job) {
+    .Call(`_interpolearn_cpp_column_means`, x, job)
+}
+
 cpp_join_columns <- function(blocks, widths, rows, coded) {
     .Call(`_interpolearn_cpp_join_columns`, blocks, widths, rows, coded)
 }

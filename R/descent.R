@@ -88,13 +88,13 @@ fit_descent <- function(
   if (signed) {
     data <- as_classes(data)
   }
+  job <- new_job(threads, "Descending")
   fit <- new_fit(
     c("interpolearn_descent", if (signed) "interpolearn_signed"),
     data,
-    list(settings = settings, centre = training_centre(data$x, settings$intercept))
+    list(settings = settings, centre = training_centre(data$x, settings$intercept, job))
   )
   fit$start <- descent_start(fit, start)
-  job <- new_job(threads, "Descending")
   space <- descent_space(fit, job)
   fit$settings <- c(settings, descent_step(fit, space, step, job))
   fit$run <- run_descent(fit, space, kept_iterations(settings$limit, iteration, 15), job)

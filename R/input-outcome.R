@@ -30,8 +30,9 @@ encode_classes <- function(y, name) {
     levels <- levels(y)
   }
   require_doubles(length(y) * as.double(length(levels)), "The outcome has too many classes.")
+  codes <- if (is.factor(y)) as.integer(y) else match(as.character(y), levels)
   list(
-    y = indicators(match(as.character(y), levels), length(levels)),
+    y = indicators(codes, length(levels)),
     outcome = list(name = name, levels = levels, ordered = is.ordered(y))
   )
 }

@@ -27,8 +27,9 @@
 #'   starts. The default is 80% of the machine's memory.
 #' * Work that lasts more than two seconds shows a progress bar, which
 #'   [cli's options][cli::cli-config] control.
-#' * The environment variable `INTERPOLEARN_SIMD=baseline` turns off the AVX2 code, which is
-#'   otherwise chosen at run time. Results then differ by rounding only.
+#' * The widest vector instructions that the processor has are chosen at run time, and results
+#'   differ between them by rounding only. For the same bits across a mixed cluster, set the
+#'   environment variable `INTERPOLEARN_SIMD` to `avx2` or `baseline` before the first fit.
 #'
 #' @references
 #' Boyer, C. (2022). *Living la vida loca: learning in interpolation regimes.* Lecture notes,

@@ -91,7 +91,9 @@ centred_coefficients <- function(
   named_coefficients(fit, slopes, levels - colSums(slopes * centre), terms, outputs)
 }
 
-training_centre <- function(x, intercept) if (intercept) unname(colMeans(x)) else numeric(ncol(x))
+training_centre <- function(x, intercept, job) {
+  if (intercept) cpp_column_means(x, job) else numeric(ncol(x))
+}
 
 # Coefficients in the order of coef(), as slopes and the scores at the centre.
 check_start <- function(start, centre, intercept, outputs) {

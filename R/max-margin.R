@@ -40,7 +40,8 @@ fit_max_margin <- function(
   )
   job <- new_job(threads, "Fitting")
   kernel <- settle_kernel(set_bandwidth(as_kernel(kernel), NULL, character()), data, job)
-  centre <- if (kernel$name == "linear") training_centre(data$x, settings$intercept) else numeric()
+  linear <- kernel$name == "linear"
+  centre <- if (linear) training_centre(data$x, settings$intercept, job) else numeric()
   fit <- new_fit(
     c("interpolearn_max_margin", "interpolearn_signed"),
     data,

@@ -45,13 +45,13 @@ fit_single_index <- function(
     loss = check_loss(loss, delta, loss_names[1:2]),
     intercept = settle_intercept(data, intercept, !missing(intercept))
   )
+  job <- new_job(threads, "Fitting")
   fit <- new_fit(
     "interpolearn_single_index",
     data,
-    list(settings = settings, centre = training_centre(data$x, settings$intercept))
+    list(settings = settings, centre = training_centre(data$x, settings$intercept, job))
   )
   start <- check_start(start %||% 0, fit$centre, settings$intercept, 1)
-  job <- new_job(threads, "Fitting")
   space <- row_space(fit, job)
   design <- space$design
   check_link_range(fit, ncol(design) >= nrow(design))

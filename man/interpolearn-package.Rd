@@ -39,8 +39,9 @@ from the place where it was made; save it with \code{\link[=saveRDS]{saveRDS()}}
 starts. The default is 80\% of the machine's memory.
 \item Work that lasts more than two seconds shows a progress bar, which
 \link[cli:cli-config]{cli's options} control.
-\item The environment variable \code{INTERPOLEARN_SIMD=baseline} turns off the AVX2 code, which is
-otherwise chosen at run time. Results then differ by rounding only.
+\item The widest vector instructions that the processor has are chosen at run time, and results
+differ between them by rounding only. For the same bits across a mixed cluster, set the
+environment variable \code{INTERPOLEARN_SIMD} to \code{avx2} or \code{baseline} before the first fit.
 }
 }
 

@@ -220,6 +220,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_column_means
+std::vector<double> cpp_column_means(const Rcpp::NumericMatrix& x, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_column_means(SEXP xSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_column_means(x, job));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_join_columns
 Rcpp::NumericMatrix cpp_join_columns(const Rcpp::List& blocks, const Rcpp::IntegerVector& widths, int rows, const Rcpp::LogicalVector& coded);
 RcppExport SEXP _interpolearn_cpp_join_columns(SEXP blocksSEXP, SEXP widthsSEXP, SEXP rowsSEXP, SEXP codedSEXP) {
@@ -774,6 +785,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolearn_cpp_to_unit_cube", (DL_FUNC) &_interpolearn_cpp_to_unit_cube, 3},
     {"_interpolearn_cpp_first_nonfinite", (DL_FUNC) &_interpolearn_cpp_first_nonfinite, 1},
     {"_interpolearn_cpp_column_ranges", (DL_FUNC) &_interpolearn_cpp_column_ranges, 1},
+    {"_interpolearn_cpp_column_means", (DL_FUNC) &_interpolearn_cpp_column_means, 2},
     {"_interpolearn_cpp_join_columns", (DL_FUNC) &_interpolearn_cpp_join_columns, 4},
     {"_interpolearn_cpp_median_distance", (DL_FUNC) &_interpolearn_cpp_median_distance, 2},
     {"_interpolearn_cpp_activate", (DL_FUNC) &_interpolearn_cpp_activate, 3},

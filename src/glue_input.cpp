@@ -4,6 +4,7 @@
 
 #include "glue.h"
 #include "linalg/kernels.h"
+#include "support/parallel.h"
 
 using namespace interpolearn;
 
@@ -28,6 +29,18 @@ Rcpp::NumericMatrix cpp_column_ranges(const Rcpp::NumericMatrix& x) {
     ranges(1, j) = high;
   }
   return ranges;
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_column_means(const Rcpp::NumericMatrix& x, const Rcpp::List& job) {
+  const ConstView xs = view(x);
+  Vector means(xs.cols);
+  run_job(job, real(xs.rows) * real(xs.cols), [&] {
+    parallel_each(xs.cols, xs.rows, [&](Index j) {
+      means[j] = static_cast<double>(std::accumulate(xs.col(j), xs.col(j + 1), 0.0L) / xs.rows);
+    });
+  });
+  return means;
 }
 
 // Vectors side by side, each as `widths` columns. One that is `coded` holds the place, from 1, of

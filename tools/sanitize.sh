@@ -11,7 +11,7 @@ case ${1:-} in
     runtime=libasan.so filter=${2:-}
     ;;
   thread)
-    flags=-fsanitize=thread runtime=libtsan.so filter=${2:-job|properties|interrupts|kernels}
+    flags=-fsanitize=thread runtime=libtsan.so filter=${2:-job|properties|interrupts|kernels|large}
     # TBB is not instrumented, so its synchronisation would look like races.
     export RCPP_PARALLEL_BACKEND=tinythread
     ;;

@@ -170,19 +170,18 @@ class CartRule {
   void search_plain(const Node& node, const Row* rows) {
     if (plain_.empty()) return;
     const PlainScan scan = plain_scan();
+    // Single features keep more threads busy. Their scores are the same in any company.
+    const Index width = node.size() > 4096 && concurrency(2) > 1 ? 1 : 4;
     const auto search_group = [&](Index group) {
-      const Index* members = &plain_[4 * group];
-      const Index size = std::min(Index{4}, length(plain_) - 4 * group);
+      const Index* members = &plain_[width * group];
+      const Index size = std::min(width, length(plain_) - width * group);
       std::array<const Row*, 4> orders{};
       for (Index k = 0; k < 4; ++k) {
         orders[k] = k < size ? sorted(tried_[members[k]].feature, node, rows, k) : orders[0];
       }
       std::array<double, 4> scores{};
-      const auto run = sample_->weighted() ? (size > 2 ? &PlainScan::best_scores<true, true>
-                                                       : &PlainScan::best_scores<true, false>)
-                                           : (size > 2 ? &PlainScan::best_scores<false, true>
-                                                       : &PlainScan::best_scores<false, false>);
-      (scan.*run)(orders.data(), scores.data());
+      sample_->weighted() ? scan.best_scores<true>(orders.data(), size, scores.data())
+                          : scan.best_scores<false>(orders.data(), size, scores.data());
       for (Index k = 0; k < size; ++k) {
         Trial& trial = tried_[members[k]];
         const Row* ranks = ranks_.of(trial.feature);
@@ -190,7 +189,7 @@ class CartRule {
         if (trial.bound) trial.cut.score = scores[k];
       }
     };
-    const Index groups = ceil_div(length(plain_), 4);
+    const Index groups = ceil_div(length(plain_), width);
     // Sorting on demand shares its scratch space, so only kept orders are searched in parallel.
     if (orders_.covers(node)) return parallel_each(groups, 4 * node.size(), search_group);
     for (Index group = 0; group < groups; ++group) search_group(group);

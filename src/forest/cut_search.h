@@ -120,19 +120,19 @@ struct PlainScan {
     return side.sum * side.sum * mass / (side.mass * std::max(mass - side.mass, mass * 1e-14));
   }
 
-  // The best scores of four features, or two, at once: each sum waits only on its own last step.
-  template <bool Weighted, bool Four>
-  void best_scores(const Row* const* sorted, double* out) const {
-    const Row *a = sorted[0], *b = sorted[1], *c = sorted[Four ? 2 : 0], *d = sorted[Four ? 3 : 1];
+  // The best scores of `Width` features at once: each sum waits only on its own last step.
+  template <bool Weighted, Index Width>
+  void scan_together(const Row* const* sorted, double* out) const {
+    const Row *a = sorted[0], *b = sorted[1], *c = sorted[2], *d = sorted[3];
     Side sa, sb, sc, sd;
     double ma = 0, mb = 0, mc = 0, md = 0;
     const auto run = [&](Index first, Index last) {
       ma = mb = mc = md = 0;
       for (Index i = first; i < last; ++i) {
         ma = std::max(step<Weighted>(sa, a[i], i + 1), ma);
-        mb = std::max(step<Weighted>(sb, b[i], i + 1), mb);
-        if (Four) mc = std::max(step<Weighted>(sc, c[i], i + 1), mc);
-        if (Four) md = std::max(step<Weighted>(sd, d[i], i + 1), md);
+        if (Width > 1) mb = std::max(step<Weighted>(sb, b[i], i + 1), mb);
+        if (Width > 2) mc = std::max(step<Weighted>(sc, c[i], i + 1), mc);
+        if (Width > 3) md = std::max(step<Weighted>(sd, d[i], i + 1), md);
       }
     };
     run(0, limits.leaf_size - 1);
@@ -141,6 +141,13 @@ struct PlainScan {
     out[1] = mb;
     out[2] = mc;
     out[3] = md;
+  }
+
+  // For `count` of four orders.
+  template <bool Weighted>
+  void best_scores(const Row* const* sorted, Index count, double* out) const {
+    if (count == 1) return scan_together<Weighted, 1>(sorted, out);
+    count == 2 ? scan_together<Weighted, 2>(sorted, out) : scan_together<Weighted, 4>(sorted, out);
   }
 
   // The number of rows left of the first cut that reaches `score`.

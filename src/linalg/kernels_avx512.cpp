@@ -43,6 +43,7 @@ Kernels widened(Kernels table) {
   table.gaussian_moments = gaussian_moments;
   table.hermite_series = hermite_series;
   table.inverse_powers = inverse_powers;
+  table.point_distances = point_distances;
   table.screen = screen;
   return table;
 }

@@ -86,16 +86,18 @@ inline void pair_panels(bool distances, const double* x, const double* z, Index 
 // It adds in the same order as pair_block(), so both give a pair the same distance.
 inline void point_distances(const double* x, Index count, Index dimension, const double* query,
                             double* out) {
-  for (Index i = 0; i < count; i += 2 * kLanes) {
-    const double* values = x + place(i, dimension);
-    Lanes low{}, high{};
-    for (Index k = 0; k < dimension; ++k, values += kPanelPoints) {
-      const Lanes a = load(values) - query[k], b = load(values + kLanes) - query[k];
-      low += a * a;
-      high += b * b;
+  constexpr Index kRegisters = kPanelPoints / kLanes;
+  for (Index i = 0; i < count; i += kPanelPoints) {
+    Lanes sums[kRegisters] = {};
+    for (Index k = 0; k < dimension; ++k, x += kPanelPoints) {
+#pragma GCC unroll 4
+      for (Index r = 0; r < kRegisters; ++r) {
+        const Lanes gap = load(x + r * kLanes) - query[k];
+        sums[r] += gap * gap;
+      }
     }
-    store(out + i, low);
-    store(out + i + kLanes, high);
+#pragma GCC unroll 4
+    for (Index r = 0; r < kRegisters; ++r) store(out + i + r * kLanes, sums[r]);
   }
 }
 

@@ -125,28 +125,41 @@ void weigh_compact(Window window, double exponent, const Vector& squares, const 
 void weigh_everything(Window window, double exponent, const Vector& squares, const Sites& sites,
                       ConstView queries, const int* own, const WeightSink& sink) {
   Vector nearest(queries.rows);
+  const bool singular = window == Window::kSingular && exponent > 0;
   search(sites.places(), queries, {own != nullptr ? 2 : 1}, [&](Index q, const Neighbours& found) {
     nearest[q] = nearest_square(sites, found, own, q);
+    // At a training point no other has any weight, so fitted values need not visit every pair.
+    for (Index step = 0; singular && nearest[q] == 0 && step < length(squares); ++step) {
+      send(
+          q, step, found.data(), found.data() + found.size(),
+          [](const Neighbour& n) { return n.square == 0; },
+          [](double* values, Index count) { std::fill_n(values, count, 1.0); }, sink);
+    }
   });
+  Indices open;
+  for (Index q = 0; q < queries.rows; ++q) {
+    if (std::isfinite(nearest[q]) && !(singular && nearest[q] == 0)) open.push_back(q);
+  }
+  const Matrix remaining = gather(queries, open, sequence(queries.cols));
   const Points points(sites.places());
-  const Points asked(queries);
-  const Matrix columns = Matrix::transpose_of(queries);
+  const Points asked(remaining);
+  const Matrix columns = Matrix::transpose_of(remaining);
   // A tile of pairs repays its set-up only over several coordinates.
   const bool tiled = queries.cols > 6;
-  parallel_ranges(queries.rows, kPanelPoints, [&](Index first, Index count) {
+  parallel_ranges(remaining.rows, kPanelPoints, [&](Index first, Index count) {
     const Matrix room = padded_matrix(kChunk - kPanelPoints, count);
     std::array<double, kChunk> copy;  // written before it is read
     for (Index i = 0; i < sites.size(); i += room.rows) {
       const MatrixView tile = room.row_range(0, std::min(room.rows, sites.size() - i));
       if (tiled) squared_distances(points, i, asked, first, tile);
-      for (Index q = first; q < first + count; ++q) {
-        double* distances = tile.col(tiled ? q - first : 0);
-        if (!tiled) squared_distances(points, i, tile.rows, columns.col(q), distances);
-        for (Index step = 0; step < length(squares) && std::isfinite(nearest[q]); ++step) {
+      for (Index k = first; k < first + count; ++k) {
+        double* distances = tile.col(tiled ? k - first : 0);
+        if (!tiled) squared_distances(points, i, tile.rows, columns.col(k), distances);
+        for (Index step = 0; step < length(squares); ++step) {
           double* values = step + 1 == length(squares) ? distances : copy.data();
           if (values == copy.data()) std::copy_n(distances, tile.rows, values);
-          apply_window(window, exponent, squares[step], nearest[q], values, tile.rows);
-          sink({q, step, nullptr, i, values, tile.rows});
+          apply_window(window, exponent, squares[step], nearest[open[k]], values, tile.rows);
+          sink({open[k], step, nullptr, i, values, tile.rows});
         }
       }
     }

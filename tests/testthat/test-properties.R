@@ -109,15 +109,18 @@ test_that("results are identical for 1, 2 and 7 threads, and in a fork", {
 
 test_that("the instruction sets agree to rounding", {
   environment(busy_scores) <- globalenv()
-  baseline <- in_new_process(
-    function(run, estimators) {
-      library(interpolearn)
-      list(interpolearn:::cpp_instruction_set(), run(estimators, 2))
-    },
-    busy_scores,
-    estimators,
-    env = c(INTERPOLEARN_SIMD = "baseline")
-  )
-  expect_equal(baseline[[1]], "baseline")
-  expect_equal(baseline[[2]], busy_scores(estimators, 2), tolerance = 1e-7)
+  expected <- busy_scores(estimators, 2)
+  for (set in c("baseline", "avx2")) {
+    other <- in_new_process(
+      function(run, estimators) {
+        library(interpolearn)
+        list(interpolearn:::cpp_instruction_set(), run(estimators, 2))
+      },
+      busy_scores,
+      estimators,
+      env = c(INTERPOLEARN_SIMD = set)
+    )
+    expect_equal(other[[1]], if (cpp_instruction_set() == "baseline") "baseline" else set)
+    expect_equal(other[[2]], expected, tolerance = 1e-7)
+  }
 })
