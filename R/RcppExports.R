@@ -217,8 +217,8 @@ cpp_link <- function(link, index, job) {
     .Call(`_interpolearn_cpp_link`, link, index, job)
 }
 
-cpp_gauss_newton <- function(design, targets, index, link, loss, iterations, job) {
-    .Call(`_interpolearn_cpp_gauss_newton`, design, targets, index, link, loss, iterations, job)
+cpp_gauss_newton <- function(design, targets, index, link, monotone, loss, iterations, job) {
+    .Call(`_interpolearn_cpp_gauss_newton`, design, targets, index, link, monotone, loss, iterations, job)
 }
 
 cpp_instruction_set <- function() {

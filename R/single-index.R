@@ -1,13 +1,13 @@
 #' The single-index model
 #'
 #' Fits y = link(x'theta) + noise by minimising the mean loss, with damped Gauss-Newton steps of
-#' least norm, after one that aims at the indices which would fit each row. They stay in the row
-#' space, so if a monotone link lets the model interpolate, the result is the interpolator nearest
-#' `start`: from zero, \eqn{X^+ link^{-1}(y)}. Otherwise the loss need not be convex, and the
-#' minimum found is a local one.
+#' least norm. They stay in the row space, and for a monotone link the first aims at its inverse. So
+#' if such a link lets the model interpolate, the result is the interpolator nearest `start`: from
+#' zero, \eqn{X^+ link^{-1}(y)}. Otherwise the loss need not be convex, and the minimum found is a
+#' local one.
 #'
 #' If the rows are independent, as is usual when p >= n, a response outside the link's range leaves
-#' no minimum, and is an error. With more rows it is just noise, and gets a message. The range of
+#' no minimum, and is an error. With more rows it is just noise, and gets a message. The shape of
 #' your own link is judged from its values between -500 and 500.
 #'
 #' @inheritParams fit_descent
@@ -54,13 +54,15 @@ fit_single_index <- function(
   start <- check_start(start %||% 0, fit$centre, settings$intercept, 1)
   space <- row_space(fit, job)
   design <- space$design
-  check_link_range(fit, ncol(design) >= nrow(design))
+  shape <- link_shape(fit)
+  check_link_range(fit, shape$range, ncol(design) >= nrow(design))
   # A trial step may leave the domain of the user's link.
   run <- suppressWarnings(cpp_gauss_newton(
     design,
     fit$y,
     linear_scores(fit, fit$x, start, job),
     core_link(fit),
+    shape$monotone,
     settings$loss,
     check_count(iterations),
     job
@@ -118,26 +120,35 @@ apply_link <- function(fit, index, job = new_job()) {
   if (is.null(link$call)) cpp_link(link, index, job) else link$call(index)
 }
 
-check_link_range <- function(fit, can_interpolate) {
+# The link's open `range`, and whether it is `monotone`.
+link_shape <- function(fit) {
   link <- fit$settings$link
-  if (is.function(link)) {
-    grid <- seq(-500, 500, by = 0.02)
-    values <- suppressWarnings(apply_link(fit, grid))
-    range <- range(values, if (all(is.na(values))) c(-Inf, Inf), na.rm = TRUE)
-    # A link that still moves in the outer half of the grid is taken to be unbounded.
-    inner <- range(
-      values[abs(grid) < 250],
-      if (all(is.na(values[abs(grid) < 250]))) 0,
-      na.rm = TRUE
-    )
-    range <- ifelse(
+  if (!is.function(link)) {
+    return(list(range = links[[link]], monotone = TRUE))
+  }
+  grid <- seq(-500, 500, by = 0.02)
+  values <- suppressWarnings(apply_link(fit, grid))
+  range <- range(values, if (all(is.na(values))) c(-Inf, Inf), na.rm = TRUE)
+  # A link that still moves in the outer half of the grid is taken to be unbounded.
+  inner <- range(
+    values[abs(grid) < 250],
+    if (all(is.na(values[abs(grid) < 250]))) 0,
+    na.rm = TRUE
+  )
+  values <- values[is.finite(values)]
+  rises <- diff(values)
+  rises <- rises[abs(rises) > 1e-12 * abs(values[-1])]
+  list(
+    range = ifelse(
       abs(range - inner) < 0.01 * diff(inner),
       range + c(-1e-3, 1e-3) * pmin(diff(inner), 1),
       c(-Inf, Inf)
-    )
-  } else {
-    range <- links[[link]]
-  }
+    ),
+    monotone = all(rises > 0) || all(rises < 0)
+  )
+}
+
+check_link_range <- function(fit, range, can_interpolate) {
   outside <- which(fit$y <= range[1] | fit$y >= range[2])
   if (length(outside) == 0) {
     return(invisible())

@@ -53,8 +53,9 @@ kernlab scales the predictors by default, and this does not. Its Gaussian \code{
 
 A kernel matrix is often singular to within rounding. The fit is then the least-squares solution
 of least norm on its numerical rank, which \code{summary()} reports; no ridge is added. Such a fit
-reproduces a smooth outcome accurately, but cannot interpolate noise. The Laplace kernel is much
-better conditioned than the Gaussian.
+reproduces a smooth outcome accurately, but cannot interpolate noise. A \code{lambda} below about
+1e-14 of the kernel's values is itself lost in rounding, and is applied on that rank. The Laplace
+kernel is much better conditioned than the Gaussian.
 
 Fitting takes time \eqn{n^3} and memory \eqn{n^2}. Prediction goes tile by tile. For more rows
 than that allows, see \code{\link[=fit_features]{fit_features()}}.

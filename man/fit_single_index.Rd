@@ -45,14 +45,14 @@ A fit, for \link[=predict.interpolearn_fit]{predict()}, \code{coef()} and \code{
 }
 \description{
 Fits y = link(x'theta) + noise by minimising the mean loss, with damped Gauss-Newton steps of
-least norm, after one that aims at the indices which would fit each row. They stay in the row
-space, so if a monotone link lets the model interpolate, the result is the interpolator nearest
-\code{start}: from zero, \eqn{X^+ link^{-1}(y)}. Otherwise the loss need not be convex, and the
-minimum found is a local one.
+least norm. They stay in the row space, and for a monotone link the first aims at its inverse. So
+if such a link lets the model interpolate, the result is the interpolator nearest \code{start}: from
+zero, \eqn{X^+ link^{-1}(y)}. Otherwise the loss need not be convex, and the minimum found is a
+local one.
 }
 \details{
 If the rows are independent, as is usual when p >= n, a response outside the link's range leaves
-no minimum, and is an error. With more rows it is just noise, and gets a message. The range of
+no minimum, and is an error. With more rows it is just noise, and gets a message. The shape of
 your own link is judged from its values between -500 and 500.
 }
 \examples{

@@ -731,18 +731,19 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_gauss_newton
-Rcpp::List cpp_gauss_newton(const Rcpp::NumericMatrix& design, const Rcpp::NumericVector& targets, const Rcpp::NumericVector& index, const Rcpp::List& link, const Rcpp::List& loss, int iterations, const Rcpp::List& job);
-RcppExport SEXP _interpolearn_cpp_gauss_newton(SEXP designSEXP, SEXP targetsSEXP, SEXP indexSEXP, SEXP linkSEXP, SEXP lossSEXP, SEXP iterationsSEXP, SEXP jobSEXP) {
+Rcpp::List cpp_gauss_newton(const Rcpp::NumericMatrix& design, const Rcpp::NumericVector& targets, const Rcpp::NumericVector& index, const Rcpp::List& link, bool monotone, const Rcpp::List& loss, int iterations, const Rcpp::List& job);
+RcppExport SEXP _interpolearn_cpp_gauss_newton(SEXP designSEXP, SEXP targetsSEXP, SEXP indexSEXP, SEXP linkSEXP, SEXP monotoneSEXP, SEXP lossSEXP, SEXP iterationsSEXP, SEXP jobSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type design(designSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type targets(targetsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type index(indexSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type link(linkSEXP);
+    Rcpp::traits::input_parameter< bool >::type monotone(monotoneSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type loss(lossSEXP);
     Rcpp::traits::input_parameter< int >::type iterations(iterationsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_gauss_newton(design, targets, index, link, loss, iterations, job));
+    rcpp_result_gen = Rcpp::wrap(cpp_gauss_newton(design, targets, index, link, monotone, loss, iterations, job));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -822,7 +823,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolearn_cpp_draw_orders", (DL_FUNC) &_interpolearn_cpp_draw_orders, 4},
     {"_interpolearn_cpp_spectral_ridge", (DL_FUNC) &_interpolearn_cpp_spectral_ridge, 5},
     {"_interpolearn_cpp_link", (DL_FUNC) &_interpolearn_cpp_link, 3},
-    {"_interpolearn_cpp_gauss_newton", (DL_FUNC) &_interpolearn_cpp_gauss_newton, 7},
+    {"_interpolearn_cpp_gauss_newton", (DL_FUNC) &_interpolearn_cpp_gauss_newton, 8},
     {"_interpolearn_cpp_instruction_set", (DL_FUNC) &_interpolearn_cpp_instruction_set, 0},
     {"_interpolearn_cpp_require_doubles", (DL_FUNC) &_interpolearn_cpp_require_doubles, 3},
     {NULL, NULL, 0}

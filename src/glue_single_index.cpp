@@ -24,12 +24,13 @@ std::vector<double> cpp_link(const Rcpp::List& link, const Rcpp::NumericVector& 
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_gauss_newton(const Rcpp::NumericMatrix& design, const Rcpp::NumericVector& targets,
-                            const Rcpp::NumericVector& index, const Rcpp::List& link,
+                            const Rcpp::NumericVector& index, const Rcpp::List& link, bool monotone,
                             const Rcpp::List& loss, int iterations, const Rcpp::List& job) {
   const ConstView xs = view(design);
   const double* ys = targets.begin();
   const Vector start = to_vector(index);
-  const Link function = to_link(link);
+  Link function = to_link(link);
+  function.monotone = monotone;
   const Loss measure = to_loss(loss);
   const double operations = real(iterations) * real(xs.rows) * (real(xs.cols * xs.cols) + 100);
   const IndexFit fit = job_result(job, operations_with(link, operations), [&] {

@@ -49,7 +49,7 @@ class GaussNewton {
       if (fit.converged) break;
       if (fit.iterations++ == 0 && largest(slopes) == 0)
         throw Error("argument", "The link is flat at `start`: start elsewhere.");
-      if (fit.iterations == 1 && leap(now, fit.move)) continue;
+      if (fit.iterations == 1 && link_.monotone && leap(now, fit.move)) continue;
       fit.converged = !advance(now, slopes, fit.move);
     }
     return fit;

@@ -53,10 +53,10 @@ bool solve_dual(FeatureFit& fit, Index place, Matrix gram, MatrixView duals) {
     const GramRidge ridge(fit.contrasts, std::move(gram), fit.shifts(place), 1e9);
     return ridge.is_complete() && record(fit, ridge, duals);
   }
-  GramRidge ridge(fit.contrasts, Matrix::copy_of(gram), fit.shifts(place), 1e12);
   double scale = 0;
   for (Index i = 0; i < gram.rows; ++i) scale = std::max(scale, gram(i, i));
-  if (!ridge.is_complete()) ridge.complete(std::move(gram), scale);
+  const GramRidge ridge(fit.contrasts, Matrix::copy_of(gram), fit.shifts(place), scale,
+                        [&] { return std::move(gram); });
   return record(fit, ridge, duals);
 }
 

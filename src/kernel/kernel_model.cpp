@@ -41,17 +41,10 @@ KernelRidge::KernelRidge(Kernel kernel, ConstView x, const Vector& lambdas, bool
     shifts.push_back(std::min(real(x.rows) * lambda, kLargestShift));
   CentredGram centred = centred_gram(kernel_, x, contrasts_);
   means_ = std::move(centred.means);
-  // The Gram matrix is all there is, so no route knows more digits than its inverse does. But a
-  // small shift on a singular matrix is better served by its rank. Centring can also leave
-  // nothing but rounding, which no condition number shows.
-  double largest = 0;
-  for (Index i = 0; i < centred.gram.rows; ++i) largest = std::max(largest, centred.gram(i, i));
-  const double left = std::min(1.0, real(x.rows) * (largest + shifts[0]) / centred.scale);
-  ridge_.emplace(contrasts_, std::move(centred.gram), shifts,
-                 left * (shifts.back() == 0 ? 1e13 : 1e11));
-  if (ridge_->is_complete()) return;
-  require_squares(x.rows, 3);
-  ridge_->complete(centred_gram(kernel_, x, contrasts_).gram, centred.scale);
+  ridge_.emplace(contrasts_, std::move(centred.gram), shifts, centred.scale, [&] {
+    require_squares(x.rows, 4);
+    return centred_gram(kernel_, x, contrasts_).gram;
+  });
 }
 
 KernelRidge::KernelRidge(Kernel kernel, ConstView x, double lambda, bool intercept, Factored kept)

@@ -54,8 +54,9 @@ void GramInverse::factor(Matrix gram, double shift) {
   }
   const double magnitude = scaled_frobenius_norm(gram);
   if (!cholesky(gram)) return;
-  condition_ = magnitude * scaled_inverse_norm(gram, scales);
-  if (!(condition_ <= limit_)) return;
+  const double condition = magnitude * scaled_inverse_norm(gram, scales);
+  if (!(condition <= limit_)) return;
+  conditions_.push_back(condition);
   shifts_.push_back(shift);
   chains_.push_back(Chain::identity(gram.rows));
   factor_ = own_factor_ = std::move(gram);
@@ -69,11 +70,20 @@ void GramInverse::reduce(Matrix gram, const Vector& shifts) {
   for (const double shift : shifts) {
     const double condition = size == 0 ? 1 : (largest + shift) / (smallest + shift);
     if (!(condition <= limit_) && shifts_.empty()) continue;
-    condition_ = std::max(condition_, condition);
+    conditions_.push_back(condition);
     shifts_.push_back(shift);
     chains_.push_back(Chain::of_tridiagonal(reduced.diagonals, shift));
   }
   if (!shifts_.empty()) factor_ = own_factor_ = reduced.basis();
+}
+
+void GramInverse::tighten(double condition_limit) {
+  while (condition() > condition_limit) {
+    conditions_.erase(conditions_.begin());
+    shifts_.erase(shifts_.begin());
+    chains_.erase(chains_.begin());
+  }
+  if (shifts_.empty()) factor_ = own_factor_ = Matrix();
 }
 
 void GramInverse::solve(MatrixView b) const {

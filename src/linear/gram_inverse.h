@@ -29,7 +29,10 @@ class GramInverse {
   Index size() const { return factor_.rows; }
 
   // At the first shift, which is the worst.
-  double condition() const { return condition_; }
+  double condition() const { return conditions_.empty() ? 0 : conditions_[0]; }
+
+  // Lets go of the shifts that a lower limit would not have kept.
+  void tighten(double condition_limit);
 
   // Applies each shift's inverse to its own equal share of the columns of b.
   void solve(MatrixView b) const;
@@ -47,7 +50,7 @@ class GramInverse {
   ConstView factor_;  // the Cholesky factor, or the orthogonal basis
   Vector shifts_;
   std::vector<Chain> chains_;
-  double condition_ = 0;
+  Vector conditions_;
 };
 
 }  // namespace interpolearn

@@ -1,6 +1,7 @@
 #include "linear/gram_ridge.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "linalg/pivoted_cholesky.h"
@@ -10,17 +11,47 @@
 #include "support/error.h"
 
 namespace interpolearn {
+namespace {
+
+// Centring can leave nothing but rounding, which no condition number shows.
+double share_left(ConstView gram, double shift, double scale) {
+  double largest = 0;
+  for (Index i = 0; i < gram.rows; ++i) largest = std::max(largest, gram(i, i));
+  return std::min(1.0, real(gram.rows + 1) * (largest + shift) / scale);
+}
+
+}  // namespace
 
 GramRidge::GramRidge(const Contrasts& contrasts, Matrix gram, const Vector& shifts,
                      double condition_limit)
     : contrasts_(contrasts), shifts_(shifts), inverse_(std::move(gram), shifts, condition_limit) {}
 
-void GramRidge::complete(Matrix gram, double scale) {
-  PivotedCholesky root = pivoted_cholesky(std::move(gram), gram_rounding(contrasts_.rows(), scale));
+GramRidge::GramRidge(const Contrasts& contrasts, Matrix gram, const Vector& shifts, double scale,
+                     const std::function<Matrix()>& again)
+    : contrasts_(contrasts), shifts_(shifts), inverse_(ConstView(), 0) {
+  // The Gram matrix is all there is, so its inverse is used down to the last digits.
+  const double left = share_left(gram, shifts[0], scale);
+  const double limit = left * (shifts[0] > 0 ? 1e14 : 1e13);
+  const double trusted = shifts.back() == 0 ? limit : left * 1e11;
+  inverse_ = GramInverse(std::move(gram), shifts, limit);
+  if (!is_complete() || inverse_.condition() > trusted) complete(again(), scale, trusted);
+}
+
+void GramRidge::complete(Matrix gram, double scale, double trusted) {
+  const double rounding = gram_rounding(contrasts_.rows(), scale);
+  PivotedCholesky root = pivoted_cholesky(std::move(gram), rounding);
   if (!(root.largest_rest <= 1e-6 * scale)) {
     throw Error("argument",
                 "The kernel matrix is not positive semi-definite, so `kernel` is not a kernel.");
   }
+  // A plain rank, as repeated rows give, serves a small shift better than the inverse does. But
+  // eigenvalues that fade into the rounding all count, and cutting them off would cost more.
+  const Index last = length(root.pivots) - 1;
+  if (last < 0 || last + 1 == root.factor.rows ||
+      root.factor(root.pivots[last], last) > 100 * std::sqrt(rounding)) {
+    inverse_.tighten(trusted);
+  }
+  if (is_complete()) return;
   pivots_ = std::move(root.pivots);
   triangle_ = gather(root.factor, pivots_, sequence(length(pivots_)));
   design_ = std::make_unique<Design>(contrasts_, std::move(root.factor));

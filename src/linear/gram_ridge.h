@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -16,7 +17,12 @@ namespace interpolearn {
 // rounding, and the solvers for a design take over on Z.
 class GramRidge {
  public:
+  // The inverse alone, which may not be complete.
   GramRidge(const Contrasts& contrasts, Matrix gram, const Vector& shifts, double condition_limit);
+
+  // Complete. `scale` is the largest diagonal entry before any centring, and `again` gives A anew.
+  GramRidge(const Contrasts& contrasts, Matrix gram, const Vector& shifts, double scale,
+            const std::function<Matrix()>& again);
 
   // From what triangle() gave.
   GramRidge(const Contrasts& contrasts, ConstView triangle, double shift)
@@ -25,9 +31,6 @@ class GramRidge {
   ConstView triangle() const { return inverse_.triangle(); }
 
   bool is_complete() const { return inverse_.shifts().size() == shifts_.size(); }
-
-  // Takes A again. `scale` is the largest diagonal entry before any centring.
-  void complete(Matrix gram, double scale);
 
   // At the first shift.
   Index rank() const { return design_ ? design_->z.cols : contrasts_.size(); }
@@ -50,6 +53,8 @@ class GramRidge {
   Vector explained(MatrixView products) const;
 
  private:
+  void complete(Matrix gram, double scale, double trusted);
+
   const Contrasts& contrasts_;
   Vector shifts_;
   GramInverse inverse_;

@@ -48,9 +48,10 @@ class GrowingInverse {
     return std::upper_bound(sizes_.begin(), sizes_.end(), columns) - sizes_.begin();
   }
 
-  bool well_conditioned(double trace, Index columns) const {
+  bool well_conditioned(const Traces& traces, Index columns) const {
     const double largest = std::pow(std::sqrt(real(a_.rows)) + std::sqrt(real(columns)), 2);
-    return trace * (largest + shift_) < kConditionLimit;
+    return traces.first * (largest + shift_) < kConditionLimit &&
+           !loses_variance(traces, shift_, largest);
   }
 
   // E with EE' = (gram + shift)^-1; empty if that is singular.
@@ -65,13 +66,13 @@ class GrowingInverse {
     add_lower_product(Form::kABt, 1, arrived, arrived, gram_);
     columns_in_gram_ = columns_;
     const Matrix root = inverse_root(Matrix::copy_of(gram_));
-    if (root.rows == 0 || !well_conditioned(sum_of_squares(root), columns_)) {
+    base_ = gram(Form::kABt, root);
+    complete_base();
+    if (root.rows == 0 || !well_conditioned(traces_, columns_)) {
       base_ = Matrix();
       ++next_;
       return;
     }
-    base_ = gram(Form::kABt, root);
-    complete_base();
     fresh_trace_ = traces_.first;
     report(root.col_range(0, 0), -1, next_ + 1);
   }
@@ -126,7 +127,7 @@ class GrowingInverse {
     const std::vector<Traces> traces = running_traces(v, sign);
     for (Index k = 0; k < probes.cols; ++k, ++next_) {
       const Traces& now = traces[sizes_[next_] - columns_];
-      if (!well_conditioned(now.first, sizes_[next_])) continue;
+      if (!well_conditioned(now, sizes_[next_])) continue;
       sink_(next_, {now, dot(probes.col(k), solved.col(k), v.rows),
                     dot(solved.col(k), solved.col(k), v.rows)});
     }

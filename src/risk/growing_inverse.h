@@ -15,6 +15,16 @@ struct InverseMoments {
   double square_form = 0;  // |S w|^2
 };
 
+// The variance is the first trace less the shift times the second. If the Gram matrix, of norm at
+// most `largest`, is singular and the shift small, its rounding can outweigh that difference.
+inline bool is_small_shift(double shift, double largest) {
+  return shift > 0 && shift < 1e-5 * largest;
+}
+inline bool loses_variance(const Traces& t, double shift, double largest) {
+  return is_small_shift(shift, largest) &&
+         kEpsilon * largest * t.first * t.first > 1e-7 * (t.first - shift * t.second);
+}
+
 // Writes the probe of a size, which has min(size, rows) entries. Sizes come in ascending order.
 using Probe = std::function<void(Index size, double* w)>;
 

@@ -5,6 +5,7 @@
 #include "linalg/products.h"
 #include "linalg/qr.h"
 #include "linalg/reflectors.h"
+#include "linear/orthogonal_solver.h"
 #include "linear/ridge_solver.h"
 #include "risk/exact_measures.h"
 #include "risk/growing_inverse.h"
@@ -62,6 +63,16 @@ Vector noise_risks(const Design& design, const RidgeSolver& solver, const Design
   return risks;
 }
 
+// An orthogonal decomposition leaves the null space out of its traces, so they do not cancel.
+RidgeSolvers solvers_for_variance(const Design& design, const Vector& shifts) {
+  RidgeSolvers solvers = ridge_solvers(design, shifts);
+  const double shift = solvers.back()->shifts()[0];
+  const double largest = dot(design.norms.data(), design.norms.data(), design.z.cols);
+  const bool lost =
+      is_small_shift(shift, largest) && loses_variance(solvers.back()->traces(0), shift, largest);
+  return lost ? orthogonal_solvers(design, shifts) : std::move(solvers);
+}
+
 void at_shape(ConstView x, const DesignLaw& law, const Vector& theta, const Shape& shape,
               MatrixView results) {
   const ConstView used = x.block(0, 0, shape.n, shape.p);
@@ -70,7 +81,7 @@ void at_shape(ConstView x, const DesignLaw& law, const Vector& theta, const Shap
   const Matrix mean = product(Form::kAB, used, truth);
 
   auto setting = shape.settings.begin();
-  for (const auto& solver : ridge_solvers(design, design.shifts(shape.lambdas))) {
+  for (const auto& solver : solvers_for_variance(design, design.shifts(shape.lambdas))) {
     const Index steps = length(solver->shifts());
     const Matrix b = Matrix::zeros(shape.p, steps);
     design.restore(solver->coefficients(mean), b);

@@ -171,3 +171,34 @@ test_that("loops that share a large node, or many rows, give the result of one t
   expect_close(both[[4]], oracle$coefficients, 1e-6)
   expect_close(both[[5]], glm.fit(cbind(1, x), y > 1.5, family = binomial())$coefficients, 1e-6)
 })
+
+test_that("a tiny penalty keeps its digits, whether a kernel's eigenvalues fade or end", {
+  set.seed(6)
+  x <- gaussian(300, 3)
+  z <- gaussian(50, 3)
+  y <- sin(x[, 1]) + rnorm(300) / 10
+  kernel <- kernel_gaussian(2)
+  lambdas <- c(1e-13, 1e-12, 1e-11)
+  path <- fit_kernel(x, y, kernel, lambdas, FALSE)
+  for (lambda in lambdas) {
+    duals <- solve(kernel_matrix(kernel, x) + 300 * lambda * diag(300), y, tol = 0)
+    expected <- kernel_matrix(kernel, z, x) %*% duals
+    expect_close(predict(fit_kernel(x, y, kernel, lambda, FALSE), z), expected, 1e-3)
+    expect_close(predict(path, z, lambda = lambda), expected, 1e-3)
+    plane <- fit_kernel(x, y, kernel_linear(), lambda, FALSE)
+    expect_close(predict(plane, z), z %*% qr.solve(x, y), 1e-9)
+  }
+})
+
+test_that("a small penalty on singular designs has the variance of none", {
+  variances <- function(lambda, p) {
+    withr::local_seed(1)
+    problem <- problem_linear(6, design = "rademacher")
+    replicates(risk_curve(problem, over = list(p = p), lambda = lambda, reps = 40))$variance
+  }
+  for (p in list(7, 1:18)) {
+    for (lambda in c(1e-9, 1e-8, 1e-7)) {
+      expect_lt(max(abs(variances(lambda, p) / variances(0, p) - 1)), 1e-3)
+    }
+  }
+})

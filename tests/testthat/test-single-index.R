@@ -42,6 +42,13 @@ test_that("a start on a flat stretch of the link still leads to the nearest inte
   }
 })
 
+test_that("a link that is not monotone stays on the branch of the start", {
+  set.seed(6)
+  x <- gaussian(20, 50)
+  index <- runif(20, -1.5, 1.5)
+  expect_close(coef(fit_single_index(x, sin(index), sin)), c(crossprod(x, solve(tcrossprod(x), index))), 1e-7)
+})
+
 test_that("neither the outcome's scale nor an outlier's size ends the fit early", {
   set.seed(5)
   x <- gaussian(100, 3)
