@@ -21,7 +21,7 @@ just <- function(code) {
 }
 
 long_operations <- list(
-  "a ridge path" = fitting(fit_linear, 2500, 2500, "loo"),
+  "a ridge path" = fitting(fit_linear, 3500, 3500, "loo"),
   "descent" = fitting(fit_descent, 200, 50, iterations = 1e12, tolerance = 0),
   "stochastic descent" = fitting(fit_descent, 200, 50, method = "sgd", iterations = 1e12),
   "Newton's method" = fitting(
@@ -33,7 +33,7 @@ long_operations <- list(
     tolerance = 0
   ),
   "a margin" = fitting(fit_max_margin, 5000, 5, kernel_gaussian(0.3), cost = 1e4, y = gl(2, 2500)),
-  "a single index" = fitting(fit_single_index, 2000, 2500, "leaky_relu"),
+  "a single index" = fitting(fit_single_index, 3000, 3500, "leaky_relu"),
   "wide features" = fitting(fit_features, 2000, 5, 1e6),
   "tall features" = fitting(fit_features, 2e5, 5, 2000),
   "a kernel fit" = fitting(fit_kernel, 5000, 5, lambda = "loo", bandwidth = "loo"),
