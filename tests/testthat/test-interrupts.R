@@ -7,7 +7,10 @@ test_that("Ctrl-C stops every kind of long work, and later work is unharmed", {
   session <- session_for_operations(file)
   withr::defer(session$kill())
   # In a shell's background job, recent versions of R ignore the signal altogether.
-  session$call(function() tryCatch(Sys.sleep(3), interrupt = function(condition) "interrupted"))
+  session$call(function() {
+    end <- Sys.time() + 3
+    tryCatch(while (Sys.time() < end) next, interrupt = function(condition) "interrupted")
+  })
   Sys.sleep(1)
   session$interrupt()
   session$poll_process(120000)
