@@ -92,6 +92,9 @@ set_up <- function(root, also = character(), vignettes = FALSE) {
     Sys.setenv(MAKEFLAGS = paste0("-j", cores()))
   }
   if (vignettes) {
+    # A recent knitr renders with litedown, which an old markdown does not bring.
+    knitr_uses <- declared(system.file(package = "knitr"), "Suggests")
+    install_missing(knitr_uses[package_of(knitr_uses) == "litedown"])
     before <- setwd(tempdir())
     on.exit(setwd(before))
     r_command("build", root)
