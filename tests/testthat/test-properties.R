@@ -120,7 +120,8 @@ test_that("the instruction sets agree to rounding", {
       estimators,
       env = c(INTERPOLEARN_SIMD = set)
     )
-    expect_equal(other[[1]], if (cpp_instruction_set() == "baseline") "baseline" else set)
+    # A processor may lack the set, but never gets a wider one.
+    expect_true(other[[1]] %in% c("baseline", set))
     expect_equal(other[[2]], expected, tolerance = 1e-7)
   }
 })
